@@ -1,0 +1,209 @@
+package scripted
+
+import (
+	"compress/gzip"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync/atomic"
+)
+
+// Model is the name in the models list. A request may name any model.
+const Model = "scripted"
+
+// maxBody bounds a request, after decompression.
+const maxBody = 16 << 20
+
+// Handler serves a [Script]. It routes by the end of the path, so it can be
+// mounted under any prefix, with or without /v1. It checks no key.
+type Handler struct {
+	// Refused, if set before the first request, hears of each request that was
+	// turned away without reaching the script: a bad body, an unknown route.
+	// It may be called concurrently.
+	Refused func(error)
+
+	script Script
+	salt   string // keeps ids apart for a client that meets several handlers
+	serial atomic.Int64
+	stored store
+}
+
+// New returns a handler that answers with script.
+func New(script Script) *Handler {
+	return &Handler{script: script, salt: strings.ToLower(rand.Text()[:8])}
+}
+
+// Env returns the environment, as KEY=value, that points the OpenAI and
+// Anthropic SDKs at a Handler served at url, with dummy keys.
+func Env(url string) []string {
+	url = strings.TrimRight(url, "/")
+	return []string{
+		"OPENAI_BASE_URL=" + url + "/v1",
+		"OPENAI_API_BASE=" + url + "/v1", // LiteLLM, LlamaIndex and LangChain read this name
+		"OPENAI_API_KEY=scripted-dummy-key",
+		"ANTHROPIC_BASE_URL=" + url,
+		"ANTHROPIC_API_KEY=scripted-dummy-key",
+	}
+}
+
+// ServeHTTP answers one request.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path := strings.TrimRight(r.URL.Path, "/")
+	post := func(suffix string) bool { return r.Method == http.MethodPost && strings.HasSuffix(path, suffix) }
+	get := r.Method == http.MethodGet
+	var err error
+	switch {
+	case post("/chat/completions"):
+		err = h.answer(w, r, parseChat, writeChat)
+	case post("/responses"):
+		err = h.answer(w, r, h.stored.parse, h.stored.write)
+	case post("/messages"):
+		err = h.answer(w, r, parseMessages, writeMessages)
+	case post("/responses/input_tokens"):
+		err = count(w, r, h.stored.parse)
+	case post("/messages/count_tokens"):
+		err = count(w, r, parseMessages)
+	case get && strings.HasSuffix(path, "/models"):
+		writeJSON(w, http.StatusOK, object{
+			"object": "list", "data": []object{describeModel(Model)},
+			"has_more": false, "first_id": Model, "last_id": Model,
+		})
+	case get && strings.Contains(path, "/models/"):
+		writeJSON(w, http.StatusOK, describeModel(path[strings.LastIndex(path, "/models/")+len("/models/"):]))
+	case get && strings.Contains(path, "/responses/"):
+		err = h.stored.retrieve(w, path[strings.LastIndex(path, "/responses/")+len("/responses/"):])
+	default:
+		err = &Error{http.StatusNotFound, fmt.Sprintf(
+			"the scripted model does not serve %s %.200q: it takes POST at /v1/chat/completions, /v1/responses and /v1/messages",
+			r.Method, r.URL.Path)}
+	}
+	if err != nil {
+		if h.Refused != nil {
+			h.Refused(err)
+		}
+		writeError(w, err)
+	}
+}
+
+// A parser reads the body of one API's request.
+type parser func(body []byte) (Request, error)
+
+// reply is a turn on its way out, with an id on every call.
+type reply struct {
+	Turn
+	id  string
+	req Request
+}
+
+// answer returns an error only if the request did not reach the script.
+func (h *Handler) answer(w http.ResponseWriter, r *http.Request, parse parser, write func(http.ResponseWriter, reply)) error {
+	req, err := read(w, r, parse)
+	if err != nil {
+		return err
+	}
+	turn, err := h.script(r.Context(), req)
+	if err == nil {
+		turn.Calls, err = h.completeCalls(req.API, turn.Calls)
+	}
+	if err != nil {
+		writeError(w, err)
+		return nil
+	}
+	write(w, reply{turn, h.newID(), req})
+	if turn.End == Dropped {
+		_ = http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler) // net/http's way to break a connection without logging
+	}
+	return nil
+}
+
+func (h *Handler) newID() string { return fmt.Sprintf("%s%06d", h.salt, h.serial.Add(1)) }
+
+// completeCalls returns a copy of calls, each with an id and arguments.
+func (h *Handler) completeCalls(api API, calls []Call) ([]Call, error) {
+	prefix := "call_"
+	if api == Messages {
+		prefix = "toolu_"
+	}
+	var out []Call
+	for _, c := range calls {
+		if c.ID == "" {
+			c.ID = prefix + h.newID()
+		}
+		if len(c.Arguments) == 0 {
+			c.Arguments = json.RawMessage("{}")
+		}
+		// The OpenAI APIs carry arguments as a string, which may hold anything.
+		if api == Messages && !json.Valid(c.Arguments) {
+			return nil, fmt.Errorf("the script called %s with arguments that are not JSON, which the Messages API cannot carry", c.Name)
+		}
+		out = append(out, c)
+	}
+	return out, nil
+}
+
+func read(w http.ResponseWriter, r *http.Request, parse parser) (Request, error) {
+	body := http.MaxBytesReader(w, r.Body, maxBody)
+	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
+	case "", "identity":
+	case "gzip":
+		unzipped, err := gzip.NewReader(body)
+		if err != nil {
+			return Request{}, fmt.Errorf("the request body is not gzip: %w", err)
+		}
+		body = http.MaxBytesReader(w, unzipped, maxBody)
+	default:
+		return Request{}, &Error{http.StatusUnsupportedMediaType, fmt.Sprintf("Content-Encoding %.40q is not supported: send the body plain or as gzip", encoding)}
+	}
+	data, err := io.ReadAll(body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return Request{}, &Error{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request body is larger than %d MiB", maxBody>>20)}
+	}
+	if err != nil {
+		return Request{}, fmt.Errorf("reading the request body: %w", err)
+	}
+	return parse(data)
+}
+
+func count(w http.ResponseWriter, r *http.Request, parse parser) error {
+	req, err := read(w, r, parse)
+	if err != nil {
+		return err
+	}
+	writeJSON(w, http.StatusOK, object{"object": "response.input_tokens", "input_tokens": req.tokens()})
+	return nil
+}
+
+// describeModel has the fields of both vendors, which share the route.
+func describeModel(id string) object {
+	return object{
+		"id": id, "object": "model", "created": created, "owned_by": "honestfuzz",
+		"type": "model", "display_name": id, "created_at": "2025-01-01T00:00:00Z",
+	}
+}
+
+// writeError sends a body that both vendors' clients read.
+func writeError(w http.ResponseWriter, err error) {
+	status := http.StatusBadRequest
+	if e, ok := errors.AsType[*Error](err); ok && e.Status >= 400 && e.Status <= 599 {
+		status = e.Status
+	}
+	kind := "invalid_request_error"
+	switch {
+	case status == http.StatusUnauthorized:
+		kind = "authentication_error"
+	case status == http.StatusNotFound:
+		kind = "not_found_error"
+	case status == http.StatusRequestEntityTooLarge:
+		kind = "request_too_large"
+	case status == http.StatusTooManyRequests:
+		kind = "rate_limit_error"
+	case status >= 500:
+		kind = "api_error"
+	}
+	writeJSON(w, status, object{"type": "error", "error": object{"type": kind, "message": err.Error(), "param": nil, "code": nil}})
+}
