@@ -1,0 +1,181 @@
+// Package textfile reads the files that users save and writes ours.
+package textfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// MaxSize is the largest file that Read accepts.
+const MaxSize = 64 << 20
+
+// Read returns a file's text as UTF-8 with LF line ends, however it was saved.
+// Its errors name the file.
+func Read(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, MaxSize>>20)
+	}
+	if data, err = Decode(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// Decode turns UTF-8 or UTF-16, with or without a byte order mark and with any
+// line ends, into UTF-8 with LF.
+func Decode(data []byte) ([]byte, error) {
+	if order := utf16Order(data); order != nil {
+		if len(data)%2 != 0 {
+			return nil, errors.New("the UTF-16 text is cut short")
+		}
+		units := make([]uint16, len(data)/2)
+		for i := range units {
+			units[i] = order.Uint16(data[2*i:])
+		}
+		data = []byte(string(utf16.Decode(units)))
+	}
+	data = bytes.TrimLeft(data, "\ufeff")
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("line %d is not UTF-8 or UTF-16 text: save the file as UTF-8", i+1)
+		}
+	}
+	return data, nil
+}
+
+// utf16Order finds UTF-16 by its mark, or by the zero byte of a first character
+// that is ASCII, as it is in all our formats.
+func utf16Order(data []byte) binary.ByteOrder {
+	switch {
+	case len(data) < 2:
+		return nil
+	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
+		return binary.LittleEndian
+	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
+		return binary.BigEndian
+	}
+	return nil
+}
+
+// ReadJSON decodes a JSON file into v. A syntax error is given with its line.
+func ReadJSON(path string, v any) error {
+	data, err := Read(path)
+	if err != nil {
+		return err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return fmt.Errorf("%s: the file is empty", path)
+	}
+	err = json.Unmarshal(data, v)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n"))
+		return fmt.Errorf("%s:%d: not valid JSON: %w", path, line, err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return fmt.Errorf("%s: a JSON %s stands where an object should", path, wrong.Value)
+		}
+		return fmt.Errorf("%s: %q cannot be a JSON %s", path, wrong.Field, wrong.Value)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// WriteJSON writes v, indented, as Write does.
+func WriteJSON(path string, v any) error {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	if err := enc.Encode(v); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return Write(path, buf.Bytes())
+}
+
+// Write replaces a file atomically, making its folder if need be: a reader sees
+// the old content or the new, never a part. A device or a pipe, such as
+// /dev/stdout, is written in place.
+func Write(path string, data []byte) error {
+	if err := write(path, data); err != nil {
+		if perr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = perr.Err // its path is that of our temporary file
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func write(path string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return os.WriteFile(path, data, mode)
+		}
+		mode = info.Mode().Perm()
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	tmp, err := os.CreateTemp(filepath.Dir(path), ".honestfuzz-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(tmp.Name()) }()
+	_, err = tmp.Write(data)
+	if closeErr := tmp.Close(); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		return err
+	}
+	if err := os.Chmod(tmp.Name(), mode); err != nil {
+		return err
+	}
+	return os.Rename(tmp.Name(), path)
+}
+
+// Writable reports, before any work is spent, why files cannot be written in a
+// folder. It leaves nothing behind, not even the folder.
+func Writable(dir string) error {
+	at := dir
+	for {
+		if _, err := os.Stat(at); !errors.Is(err, fs.ErrNotExist) || at == filepath.Dir(at) {
+			break
+		}
+		at = filepath.Dir(at)
+	}
+	tmp, err := os.CreateTemp(at, ".honestfuzz-*")
+	if err != nil {
+		if perr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = perr.Err
+		}
+		return fmt.Errorf("cannot write in %s: %w", dir, err)
+	}
+	return errors.Join(tmp.Close(), os.Remove(tmp.Name()))
+}
