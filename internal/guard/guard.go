@@ -1,0 +1,142 @@
+// Package guard runs checks that cannot be trusted to return. However a check
+// ends, the caller gets an answer in time, and the answer is nil only if the
+// check returned nil before its deadline.
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// The text of every error here is a predicate, so that a caller can put the
+// subject in front of it: "its probe " + "panicked: ...".
+var (
+	errNothing = errors.New("has nothing to run")
+	errGoexit  = errors.New("aborted without returning (runtime.Goexit)")
+)
+
+// Each runs all the checks at once, each in its own goroutine, and calls done
+// exactly once for each, on the caller's goroutine, as its outcome is known.
+// It returns when all have ended, timeout has passed or ctx is done. A check
+// that is still running then is abandoned, with its context cancelled.
+//
+// An outcome wraps the error that the check returned or, if the check was cut
+// short, the context's error.
+func Each(ctx context.Context, timeout time.Duration, checks []func(context.Context) error, done func(i int, err error)) {
+	if len(checks) == 0 {
+		return
+	}
+	if ctx.Err() != nil {
+		for i := range checks {
+			done(i, fmt.Errorf("was not run: %w", ctx.Err()))
+		}
+		return
+	}
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	b := &batch{caller: ctx, limited: limited, timeout: timeout, outcomes: make(chan outcome, len(checks))}
+	for i, check := range checks {
+		go b.run(i, check)
+	}
+
+	ended := make([]bool, len(checks))
+	for range checks {
+		o, ok := b.next()
+		if !ok {
+			break
+		}
+		ended[o.index] = true
+		done(o.index, o.err)
+	}
+	for i := range checks {
+		if !ended[i] {
+			done(i, b.cutShort())
+		}
+	}
+}
+
+// All is Each for a caller that wants the outcomes together, in the order of
+// the checks.
+func All(ctx context.Context, timeout time.Duration, checks []func(context.Context) error) []error {
+	errs := make([]error, len(checks))
+	Each(ctx, timeout, checks, func(i int, err error) { errs[i] = err })
+	return errs
+}
+
+type outcome struct {
+	index int
+	err   error
+}
+
+type batch struct {
+	caller, limited context.Context
+	timeout         time.Duration
+	outcomes        chan outcome // has room for every check, so an abandoned one never blocks
+}
+
+// next prefers an outcome to the deadline: a check that ended in time is not
+// blamed because the collector was slow.
+func (b *batch) next() (outcome, bool) {
+	select {
+	case o := <-b.outcomes:
+		return o, true
+	case <-b.limited.Done():
+	}
+	select {
+	case o := <-b.outcomes:
+		return o, true
+	default:
+		return outcome{}, false
+	}
+}
+
+func (b *batch) run(i int, check func(context.Context) error) {
+	err := errGoexit // stands unless the check returns or panics
+	defer func() {
+		if v := recover(); v != nil {
+			err = fmt.Errorf("panicked: %v", v)
+		}
+		b.outcomes <- outcome{i, err}
+	}()
+	if check == nil {
+		err = errNothing
+		return
+	}
+	returned := check(b.limited)
+	switch {
+	case b.limited.Err() != nil:
+		err = b.cutShort()
+	case returned != nil:
+		err = failed(returned)
+	default:
+		err = nil
+	}
+}
+
+func (b *batch) cutShort() error {
+	if err := b.caller.Err(); err != nil {
+		return fmt.Errorf("was stopped by its caller: %w", err)
+	}
+	return &failure{"timed out after " + b.timeout.String(), context.DeadlineExceeded}
+}
+
+// failed reads the message while still under guard, since an Error method is
+// the check's code too and may panic or block.
+func failed(cause error) error {
+	message := cause.Error()
+	if strings.TrimSpace(message) == "" {
+		return &failure{"failed with an error that has no message", cause}
+	}
+	return &failure{"failed: " + message, cause}
+}
+
+type failure struct {
+	text  string
+	cause error
+}
+
+func (f *failure) Error() string { return f.text }
+func (f *failure) Unwrap() error { return f.cause }
