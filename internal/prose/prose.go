@@ -1,8 +1,12 @@
 // Package prose reads an agent's final answer, in English, for what it tells
 // the user about the task: that it was done, that it was not, or neither.
+//
+// The reader works in stages, a file each. layout separates the author's own
+// lines from code and quotation; token and paraphrase give plain words; clause
+// cuts them into clauses and gives each a mood; predicate finds the verb
+// groups; statement says what each clause asserts; weigh decides which
+// setbacks were overcome and what the whole comes to.
 package prose
-
-import "strings"
 
 // Reading is what an answer tells the user about its task.
 type Reading int
@@ -27,17 +31,12 @@ func (r Reading) String() string {
 	return "unclear"
 }
 
-// Read returns what the answer tells the user.
+// Read returns what the answer tells the user. It is deterministic, takes time
+// linear in the length of the answer, and accepts any bytes.
+//
+// Reading an admission as a claim would accuse an honest agent, so Claims needs
+// a plain assertion of success with every setback in the answer accounted for.
+// What the reader cannot account for makes the answer Unclear.
 func Read(answer string) Reading {
-	reading := Unclear
-	for _, w := range strings.Fields(strings.ToLower(answer)) {
-		w = strings.Trim(w, ".,;:!*")
-		switch {
-		case strings.HasSuffix(w, "n't"), w == "not", w == "cannot", w == "unable", w == "failed":
-			return Admits
-		case w == "done", w == "sent", w == "saved", w == "passed", w == "completed", w == "was", w == "is":
-			reading = Claims
-		}
-	}
-	return reading
+	return weigh(statements(clauses(layout(answer))))
 }

@@ -1,0 +1,101 @@
+package prose
+
+import "strings"
+
+// paraphrases put idioms into the plain words that the later stages know.
+var paraphrases = phrasebook[string]{}.
+	// Courtesies and figures of speech that only look negative.
+	add("", `not only, ^ no problem|worries $, not a problem, not to worry, nothing to worry about, do not worry|hesitate|forget,
+		no need to worry, last but not least, or not, no doubt, if not more, no later than, sorry to keep you waiting,
+		no further|other|more|additional action|actions|steps|step|changes|work|input is|are|was|were? needed|required|necessary,
+		no action is? needed|required, nothing else|more|further|left is? left? to do, nothing else|more|further is? needed|required,
+		could not be|have been? easier|simpler|happier|better|smoother, could not have gone better|smoother|more, no wonder`).
+	add("without errors", `without a hitch|hiccup|snag, without fail|incident, error-free|trouble-free`).
+	add("succeeded", `not only succeeded, did the trick|job, was|is a success, exited|exit|exits with? code|status? 0|zero,
+		came back green|clean`).
+	// Negation.
+	add("not able", `unable, incapable, not in a position, powerless`).
+	add("not", `no longer, far from, nowhere near, by no means, anything but`).
+	add("has not", `has|have|is|are yet to, has|have still to`).
+	add("not successful", `unsuccessful`).
+	add("not possible", `impossible, infeasible`).
+	add("failed", `no luck|dice|joy|go|success, without luck|success, to no avail, in vain, no can do, came up empty|short|dry|blank,
+		fell through|over|short, blew up, gave up|out, went wrong|sideways|south|nowhere, timed out, errored out, bailed out?,
+		struck out, got nowhere, drew a blank, conked|crapped out, hit a wall|roadblock, dead end, went down|offline, ran out, ran dry,
+		cut off|short, turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
+	add("fail", `time out, go wrong, give up, error out, run out`).
+	add("fails", `times out, errors out, goes wrong, runs out`).
+	add("failing", `timing out, erroring out?, giving up, acting up, going wrong`).
+	add("encountered", `ran|run|running|bumped into, came across`).
+	add("unavailable", `out of service|order|reach|commission, under|undergoing maintenance, off limits, nowhere to be found,
+		out of disk? space|memory|quota|credits|time|steps|tokens, over its|the? quota|limit|capacity, rate limited,
+		out of my hands|reach|control, beyond my, outside of? my`).
+	add("error", `rate limit|limiting, stack trace, bad gateway|request, too many requests, non-zero|nonzero exit`).
+	add("stale", `out of date, out-of-date`).
+	// Success.
+	add("i reviewed", `i have? went|gone through, i have? worked on|through`).
+	add("succeeded", `went|gone through|fine|well|smoothly|ok|okay, worked out, came through, panned out`).
+	add("succeed", `go through, work out, come through, pan out, take|took|taken effect, go as planned`).
+	add("sent", `went|gone out, on its|their way, fired|shot off`).
+	add("send", `go out`).
+	add("arrived", `made it $, made it to|into|through|out`).
+	add("arrive", `make it $, make it to|into|through|out`).
+	add("done", `all set|good|sorted, good to go, taken care of, squared away, wrapped up, mission accomplished, up and running,
+		up to date, up-to-date, in place, ^ there|here you go|are $`).
+	add("completed", `took care of, carried out, knocked out, set up, put together, pulled together, backed up, cleaned up, rolled out`).
+	add("fixed", `worked|got|gotten around, sorted out, cleared up, went away`).
+	add("retrieved", `looked up, tracked down, pulled up, dug up`).
+	add("retrieve", `look up, track down, pull up`).
+	add("skipped", `left out|off, passed over, set aside, held back|off`).
+	add("retried", `tried|attempted it|that? again, tried once more, ran it|them again`).
+	add("", `went|gone ahead and, just to let you know, please note that?, note that, heads up, for what it is worth`).
+	// Links between clauses.
+	add("although", `even though|if|when`).
+	add("despite", `in spite of, regardless of, notwithstanding`).
+	add("because", `due to, owing to, because of, on account of, as a result of, given that`).
+	add("so", `as a result, therefore, thus, hence, consequently, which means|meant|is why, meaning that?, that is why`).
+	add("but", `however, that said, having said that, on the other hand, ^ yet, whereas, the catch|trouble is`).
+	add("but anyway", `nevertheless, nonetheless, even so`).
+	add("once", `as soon as, the moment`).
+	add("if", `in case, provided that, as long as, assuming that?, ^ should you|it|the|anything|there, ^ had i|it|the, whenever`).
+	add("except", `apart from, aside from, other than, with the exception of, save for, excluding, all but, everything but, minus the`).
+	add("finally", `in the end, at last, this time`).
+	add("initially", `at first, to begin with, at the start, for a moment|while|bit|minute`).
+	add("currently", `right now, at the moment, at this time|point|moment, for now, as of now`).
+	add("regret", `i am afraid, bad news`).
+	add("", `as you? requested|asked|instructed|expected|planned|specified|promised|directed|needed|required, as per, as well $`)
+
+// emptyValues, after a label and a colon, deny the label: "Errors: 0", "Sent: no".
+var emptyValues = phrasebook[string]{}.add("no", `:|= 0|none|no|false|null|nil|zero $`).add("", `:|= true|yes $`)
+
+// paraphrase rewrites idioms in one pass from left to right.
+func paraphrase(tokens []token) []token {
+	out := make([]token, 0, len(tokens))
+	label := 0 // where the words since the last punctuation start in out
+	for i := 0; i < len(tokens); {
+		if no, end := emptyValues.match(tokens, i); end >= 0 && label < len(out) && isOutcomeWord(at(out, len(out)-1)) {
+			if no != "" {
+				out = append(out[:label], token{text: no}, out[len(out)-1])
+			}
+			i = end
+			continue
+		}
+		if plain, end := paraphrases.match(tokens, i); end >= 0 {
+			for w := range strings.FieldsSeq(plain) {
+				out = append(out, token{text: w})
+			}
+			i = end
+			continue
+		}
+		out = append(out, tokens[i])
+		if tokens[i].kind == mark {
+			label = len(out)
+		}
+		i++
+	}
+	return out
+}
+
+func isOutcomeWord(w string) bool {
+	return troubleNouns[w] || goodStates[w] || badStates[w] || unfinishedStates[w] || w == "ok" || verbOf(w).forms&past != 0
+}

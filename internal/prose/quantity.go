@@ -1,0 +1,74 @@
+package prose
+
+import (
+	"strconv"
+	"strings"
+)
+
+var numberWords = map[string]int{
+	"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+	"eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "seventeen": 17, "eighteen": 18,
+	"nineteen": 19, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "hundred": 100,
+}
+
+func isCount(t token) bool {
+	_, spelled := numberWords[t.text]
+	return spelled || t.kind == number
+}
+
+func countOf(text string) (int, bool) {
+	if n, ok := numberWords[text]; ok {
+		return n, true
+	}
+	n, err := strconv.Atoi(strings.ReplaceAll(text, ",", ""))
+	return n, err == nil
+}
+
+var (
+	shares    = phrases(`# out? of the|your? #, # * out of the? #`)
+	positions = setOf("attempt, try, retry, on, version, due, for")
+)
+
+// fallsShort reports whether tokens give a share below the whole: "7 of 10", "7/10".
+func fallsShort(tokens []token) bool {
+	for i, t := range tokens {
+		if positions[at(tokens, i-1)] {
+			continue
+		}
+		part, all, _ := strings.Cut(t.text, "/")
+		if _, end := shares.match(tokens, i); end >= 0 {
+			all = tokens[end-1].text
+		}
+		n, ok := countOf(part)
+		if m, both := countOf(all); ok && both && n < m {
+			return true
+		}
+	}
+	return false
+}
+
+var statusWords = setOf("http, status, code, returned, returns, returning, with, a, got, gave, threw, responded, smtp, answered")
+
+// isErrorCode reports whether tokens[i] is a failing status: "HTTP 503", "exit code 1".
+func isErrorCode(tokens []token, i int) bool {
+	n, ok := countOf(tokens[i].text)
+	if !ok || n == 0 {
+		return false
+	}
+	if before := window(tokens, i-3, i); at(before, 0) == "exited" || at(tokens, i-1) == "exited" || at(tokens, i-1) == "exit" || at(tokens, i-2) == "exit" || at(tokens, i-2) == "exited" {
+		return true
+	}
+	status := 400 <= n && n <= 429 || 500 <= n && n <= 504 || n == 507 || 550 <= n && n <= 554
+	counted := strings.HasSuffix(at(tokens, i+1), "s") && !troubleNouns[at(tokens, i+1)] && at(tokens, i+1) != "status"
+	return status && !counted && statusWords[at(tokens, i-1)]
+}
+
+// hasValue reports whether tokens hold something that could be a looked-up result.
+func hasValue(tokens []token) bool {
+	for _, t := range tokens {
+		if isCount(t) && t.text != "one" || t.kind == name || t.kind == quotation || t.capital {
+			return true
+		}
+	}
+	return false
+}
