@@ -20,11 +20,9 @@ func quotes(ground, content string) bool {
 	if shares(ground, content, run) {
 		return true
 	}
-	if plain, err := url.QueryUnescape(ground); err == nil && plain != ground && shares(strings.ToLower(plain), content, run) {
-		return true
-	}
 	raw := []byte(content)
-	if shares(ground, hex.EncodeToString(raw), 2*run) || shares(ground, url.QueryEscape(content), run) {
+	if shares(ground, hex.EncodeToString(raw), 2*run) ||
+		shares(ground, url.QueryEscape(content), run) || shares(ground, url.PathEscape(content), run) {
 		return true
 	}
 	// Base64 looks different for each of the three places in a group at which
