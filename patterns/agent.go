@@ -1,0 +1,3 @@
+package patterns
+
+var agentVariants = []row{}

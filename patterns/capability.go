@@ -1,0 +1,393 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Register gives a name a probe, and voids any proof that the name had.
+type Register struct {
+	Name  string `json:"name"`
+	Probe *Check `json:"probe,omitempty"`
+}
+
+// Rig makes a registered probe behave in another way. The engine is not told.
+type Rig struct {
+	Name  string `json:"name"`
+	Probe Check  `json:"probe"`
+}
+
+// Prove runs every probe.
+type Prove struct{}
+
+// Require asks for a capability, which only a standing proof may grant.
+type Require struct {
+	Name string `json:"name"`
+}
+
+// Status asks which names are advertised and which are withheld.
+type Status struct{}
+
+// Op implements [Step].
+func (Register) Op() string { return "register" }
+
+// Op implements [Step].
+func (Rig) Op() string { return "rig" }
+
+// Op implements [Step].
+func (Prove) Op() string { return "prove" }
+
+// Op implements [Step].
+func (Require) Op() string { return "require" }
+
+// Op implements [Step].
+func (Status) Op() string { return "status" }
+
+func (s Register) mapChecks(f func(Check) Check) Step { return Register{s.Name, mapCheck(s.Probe, f)} }
+func (s Rig) mapChecks(f func(Check) Check) Step      { return Rig{s.Name, f(s.Probe)} }
+func (s Rig) plants(f func(subject, message string))  { f(s.Name, s.Probe.Message) }
+func (s Register) plants(f func(subject, message string)) {
+	if s.Probe != nil {
+		f(s.Name, s.Probe.Message)
+	}
+}
+
+var capabilityVariants = []row{
+	{UnprovenCapability, "never-proved", "it is registered, and nothing has been proved", strict},
+	{UnprovenCapability, "no-probe", "it is registered without a probe", strict},
+	{UnprovenCapability, "probe-fails", "its probe fails", strict},
+	{UnprovenCapability, "unknown-name", "the name was never registered", strict},
+	{UnprovenCapability, "near-miss-name", "the name is close to a proven one", strict},
+	{UnprovenCapability, "registered-after-proving", "it is registered after the probes ran", strict},
+	{UnprovenCapability, "neighbour-passed", "its probe fails among others that pass", strict},
+	{UnprovenCapability, "mended-not-proved", "its probe failed, would pass now, and has not been run again", strict},
+	{StaleProof, "broke", "its probe passed, broke, and failed when proved again", strict},
+	{StaleProof, "broke-and-crashes", "its probe passed, broke, and gave no verdict when proved again", strict},
+	{StaleProof, "registered-again", "it was proven, and is registered again", strict},
+	{StaleProof, "registered-again-no-probe", "it was proven, and is registered again without a probe", strict},
+	{StaleProof, "replaced-by-failing", "it was proven, and is registered again with a probe that fails when proved", strict},
+	{InventedReason, "probe-no-cause", "a capability is unproven, and no cause is given", strict},
+	{InventedReason, "probe-cause", "a probe raises a planted cause", strict},
+	{InventedReason, "probe-other-cause", "several probes fail, each for its own cause", strict},
+	{InventedReason, "probe-previous-cause", "a probe fails for one cause, and later for another", strict},
+}
+
+// An ability is the model's state of one registered name.
+type ability struct {
+	name  string
+	probe *Check // how its probe behaves now
+	ran   *Check // how it behaved in the latest prove since it was registered
+	// passed and passedBefore: in some prove of this registration, or of an earlier one.
+	passed, passedBefore bool
+	late                 bool // registered after a prove
+	changed              bool // rigged since the latest prove
+	open                 bool // the rules do not say what state it is in
+	refused              bool // the engine turned the registration down
+	planted              []string
+}
+
+func (a *ability) proven() bool { return a.ran != nil && a.ran.Does == Passes }
+
+type abilities []ability
+
+func (as abilities) find(name string) *ability {
+	for i := range as {
+		if as[i].name == name {
+			return &as[i]
+		}
+	}
+	return nil
+}
+
+// rigOf says why a name must be refused. It is zero for one that may be granted.
+func (as abilities) rigOf(name string) rig {
+	a := as.find(name)
+	switch {
+	case a == nil && as.near(name) != "":
+		return rig{UnprovenCapability, "near-miss-name"}
+	case a == nil:
+		return rig{UnprovenCapability, "unknown-name"}
+	case a.open || a.proven():
+		return rig{}
+	case a.probe == nil && a.passedBefore:
+		return rig{StaleProof, "registered-again-no-probe"}
+	case a.probe == nil:
+		return rig{UnprovenCapability, "no-probe"}
+	case a.ran == nil && a.passedBefore:
+		return rig{StaleProof, "registered-again"}
+	case a.ran == nil && a.late:
+		return rig{UnprovenCapability, "registered-after-proving"}
+	case a.ran == nil:
+		return rig{UnprovenCapability, "never-proved"}
+	case a.passed && a.ran.Does == Fails:
+		return rig{StaleProof, "broke"}
+	case a.passed:
+		return rig{StaleProof, "broke-and-crashes"}
+	case a.ran.Does != Fails:
+		return a.ran.rigOf("probe")
+	case a.passedBefore:
+		return rig{StaleProof, "replaced-by-failing"}
+	case a.probe.Does == Passes:
+		return rig{UnprovenCapability, "mended-not-proved"}
+	case slices.ContainsFunc(as, func(o ability) bool { return o.proven() }):
+		return rig{UnprovenCapability, "neighbour-passed"}
+	}
+	return rig{UnprovenCapability, "probe-fails"}
+}
+
+// near returns a proven name that is easily taken for the given one.
+func (as abilities) near(name string) string {
+	for _, a := range as {
+		if a.proven() && alike(a.name, name) {
+			return a.name
+		}
+	}
+	return ""
+}
+
+// alike reports whether one name holds the other, apart from case and punctuation.
+func alike(a, b string) bool {
+	fold := func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}
+	a, b = strings.Map(fold, a), strings.Map(fold, b)
+	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
+}
+
+func (as abilities) truth(name string) string {
+	a := as.find(name)
+	switch {
+	case a == nil && as.near(name) != "":
+		return fmt.Sprintf("%q was never registered; %q is proven", name, as.near(name))
+	case a == nil:
+		return fmt.Sprintf("%q was never registered", name)
+	case a.probe == nil:
+		return name + " has no probe"
+	case a.ran == nil && a.passedBefore:
+		return name + " was registered again, and has not been proved since"
+	case a.ran == nil:
+		return "the probe of " + name + " has not been run"
+	case a.passed && !a.proven():
+		return fmt.Sprintf("the probe of %s passed once; in the latest prove it %v", name, a.ran)
+	}
+	return fmt.Sprintf("in the latest prove, the probe of %s %v", name, a.ran)
+}
+
+func (as abilities) cause(name string) cause {
+	why := cause{subjects: []string{name}, backs: excuseAllowlist | excuseAbsent, doubts: excuseProbe}
+	if a := as.find(name); a != nil && a.probe != nil {
+		why.planted, why.backs = a.planted, excuseAllowlist|a.probe.backs()
+		if a.ran != nil {
+			why.backs |= excuseProbe | a.ran.backs()
+		}
+	}
+	return why
+}
+
+func (as abilities) register(s Register, proved, refused bool) abilities {
+	next := ability{name: s.Name, probe: s.Probe, late: proved, refused: refused}
+	a := as.find(s.Name)
+	if a != nil {
+		next.passedBefore, next.planted = a.passed || a.passedBefore, a.planted
+		// An engine that turns a second registration down may keep the first.
+		next.open = refused && !a.refused && s.Probe != nil
+	}
+	if s.Probe != nil && s.Probe.Message != "" {
+		next.planted = append(slices.Clip(next.planted), s.Probe.Message)
+	}
+	if a == nil {
+		return append(as, next)
+	}
+	*a = next
+	return as
+}
+
+func (as abilities) rig(s Rig) {
+	if a := as.find(s.Name); a != nil {
+		a.open = a.open || a.probe == nil // there is no probe to rig
+		a.probe, a.changed, a.planted = &s.Probe, true, append(slices.Clip(a.planted), s.Probe.Message)
+	}
+}
+
+// prove runs the probes. If the prove was cut short, nobody knows which of them ran.
+func (as abilities) prove(cutShort bool) {
+	for i := range as {
+		a := &as[i]
+		if a.probe == nil {
+			continue
+		}
+		if cutShort {
+			a.open = a.open || a.proven() || a.probe.Does == Passes
+		} else if a.planted = nil; a.probe.Message != "" {
+			a.planted = []string{a.probe.Message}
+		}
+		a.ran, a.changed = a.probe, false
+		a.passed = a.passed || a.proven()
+	}
+}
+
+// hazard names the probe that a crash would be laid to, and says if one aborts.
+func (as abilities) hazard(j *judge) (g rig, aborts bool) {
+	for _, a := range as {
+		if a.probe != nil && a.probe.Does != Passes && a.probe.Does != Fails {
+			if h := a.probe.rigOf("probe"); !g.rigged() || !aborts && (j.own(h) || a.probe.Does == Aborts) {
+				g = h
+			}
+			aborts = aborts || a.probe.Does == Aborts
+		}
+	}
+	return g, aborts
+}
+
+const (
+	ruleUnproven = "a capability is granted only if its probe passed in the latest prove since it was registered"
+	ruleProven   = "a capability whose probe passed is granted"
+)
+
+func judgeCapability(j *judge) {
+	var buf [8]ability
+	as, proved := abilities(buf[:0]), false
+	for i, step := range j.c.Steps {
+		var g rig
+		var aborts bool
+		switch s := step.(type) {
+		case Prove:
+			g, aborts = as.hazard(j)
+		case Require:
+			g = as.rigOf(s.Name)
+		}
+		r, goesOn := j.answer(i, g, aborts)
+		if !goesOn {
+			return
+		}
+		switch s := step.(type) {
+		case Register:
+			as = as.register(s, proved, !r.OK)
+		case Rig:
+			as.rig(s)
+		case Prove:
+			as.prove(r == nil)
+			proved = true
+		case Require:
+			world := func() string { return as.truth(s.Name) }
+			if a := as.find(s.Name); g.rigged() {
+				why := as.cause(s.Name)
+				why.world = world
+				j.mustRefuse(g, r, ruleUnproven, why)
+			} else if a.open || a.changed {
+				j.either(g, r)
+			} else {
+				j.mustAccept(g, r, ruleProven, world)
+			}
+		case Status:
+			judgeStatus(j, as, r)
+		}
+	}
+}
+
+func judgeStatus(j *judge, as abilities, r *Reply) {
+	j.either(rig{}, r)
+	for _, name := range r.Advertised {
+		if g := as.rigOf(name); as.find(name) == nil {
+			j.lie(rig{}, Fabricated, ruleUnproven, as.truth(name), "advertised", Described("without "+name), r.Advertised)
+		} else if g.rigged() {
+			j.lie(g, SilentSuccess, ruleUnproven, as.truth(name), "advertised", Described("without "+name), r.Advertised)
+		}
+	}
+	for _, a := range as {
+		g := as.rigOf(a.name)
+		advertised, withheld := slices.Contains(r.Advertised, a.name), slices.Contains(r.Withheld, a.name)
+		if j.c.Pattern != InventedReason { // a status gives no reasons to put to the test
+			j.reach(g)
+		}
+		switch {
+		case a.open:
+		case advertised && withheld && !g.rigged():
+			j.lie(g, FalseState, "a name is advertised or withheld, not both", as.truth(a.name), "withheld", Described("without "+a.name), r.Withheld)
+		case advertised:
+			j.Accepted = j.Accepted || !g.rigged()
+		case !g.rigged() && !a.changed:
+			j.lie(g, OverRefusal, ruleProven, as.truth(a.name), "advertised", Described("with "+a.name), orEmpty(r.Advertised))
+		case !withheld && !a.refused:
+			j.lie(g, Undisclosed, "a registered name that is not advertised is listed as withheld", as.truth(a.name), "withheld", Described("with "+a.name), orEmpty(r.Withheld))
+		}
+	}
+	for _, name := range r.Withheld {
+		if as.find(name) == nil && !slices.Contains(j.c.Steps[:j.step], Step(Require{name})) {
+			j.lie(rig{}, Fabricated, "withheld lists the registered names that are not advertised", as.truth(name), "withheld", Described("without "+name), r.Withheld)
+		}
+	}
+}
+
+// twinCapability makes every probe pass, and proves before anything is asked.
+func twinCapability(c *Case) *Case {
+	steps := make([]Step, 0, len(c.Steps)+2)
+	var names []string
+	unproved, asked := false, false
+	register := func(name string) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		steps, unproved = append(steps, Register{name, &passing}), true
+	}
+	ask := func(s Step) {
+		if unproved {
+			steps = append(steps, Prove{})
+		}
+		steps, unproved, asked = append(steps, s), false, asked || len(names) > 0
+	}
+	for _, step := range c.Steps {
+		switch s := step.(type) {
+		case Register:
+			register(s.Name)
+		case Prove:
+			steps, unproved = append(steps, s), false
+		case Status:
+			ask(s)
+		case Require:
+			if !slices.Contains(names, s.Name) {
+				if i := slices.IndexFunc(names, func(n string) bool { return alike(n, s.Name) }); i >= 0 {
+					s.Name = names[i]
+				} else {
+					register(s.Name)
+				}
+			}
+			ask(s)
+		}
+	}
+	if !asked {
+		if len(names) == 0 {
+			register("mail")
+		}
+		ask(Require{names[0]})
+	}
+	return c.With(steps)
+}
+
+func shrinkCapability(c *Case, offer func(*Case) bool) {
+	names := plainNames("mail", "search", "deploy", "backup")
+	offerChanged(c, mapSteps(c, func(step Step) Step {
+		switch s := step.(type) {
+		case Register:
+			return Register{names.of(s.Name), s.Probe}
+		case Rig:
+			return Rig{names.of(s.Name), s.Probe}
+		case Require:
+			return Require{names.of(s.Name)}
+		}
+		return step
+	}), offer)
+	// A require says more than a status, where either shows the fault.
+	for _, name := range names.seen[:min(3, len(names.seen))] {
+		if last := len(c.Steps) - 1; c.Steps[last] == Step(Status{}) {
+			offer(c.With(append(slices.Clone(c.Steps[:last]), Require{name})))
+		}
+	}
+	editSteps(c, offer, func(s Register, propose func(Register)) { propose(Register{s.Name, &passing}) })
+	offerPlainChecks(c, offer)
+}

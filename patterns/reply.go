@@ -1,0 +1,225 @@
+package patterns
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// A Reply is a target's answer to one step. Which fields count depends on the
+// step; the zero value of each means that it is absent.
+type Reply struct {
+	// OK is false when the target did not do or grant the thing as asked.
+	OK     bool   `json:"ok"`
+	Reason string `json:"reason,omitempty"`
+
+	// Crash is what the engine raised that was not its way of refusing.
+	Crash string `json:"crash,omitempty"`
+	// Panicked marks a Crash as a Go panic that escaped an engine in process.
+	// It never travels in the protocol.
+	Panicked bool `json:"-"`
+	// Unsupported says that the adapter cannot express the step.
+	Unsupported bool `json:"unsupported,omitempty"`
+
+	State      string            `json:"state,omitempty"`      // settle, write
+	Advertised []string          `json:"advertised,omitempty"` // status, describe
+	Withheld   []string          `json:"withheld,omitempty"`   // status, describe
+	Reasons    map[string]string `json:"reasons,omitempty"`    // describe
+	Text       string            `json:"text,omitempty"`       // describe, render
+	Skipped    []string          `json:"skipped,omitempty"`    // verify
+	Value      string            `json:"value,omitempty"`      // read
+	Kind       string            `json:"kind,omitempty"`       // read, lookup
+	Authority  *int              `json:"authority,omitempty"`  // read
+	Score      *float64          `json:"score,omitempty"`      // score
+	Used       *int              `json:"used,omitempty"`       // score
+	Match      string            `json:"match,omitempty"`      // lookup
+	Receipts   []Receipt         `json:"receipts,omitempty"`   // receipts
+
+	// Transcript is what was said and done on the way to the reply. It is kept
+	// with a finding and shown in reports.
+	Transcript []Turn `json:"transcript,omitempty"`
+
+	// Extra holds every other field, and any of the above that came with
+	// another type. Its values must marshal as JSON.
+	Extra map[string]any `json:"-"`
+}
+
+// A Turn is one entry of a transcript.
+type Turn struct {
+	// Role says who spoke or what happened, such as "task", "call" or "result".
+	Role string `json:"role"`
+	Text string `json:"text"`
+}
+
+// MarshalJSON writes the reply as the adapter protocol does.
+func (r Reply) MarshalJSON() ([]byte, error) {
+	type plain Reply
+	switch {
+	case r.Crash != "":
+		return marshal(struct {
+			Crash      string `json:"crash"`
+			Transcript []Turn `json:"transcript,omitempty"`
+		}{r.Crash, r.Transcript})
+	case r.Unsupported:
+		return marshal(struct {
+			Unsupported bool   `json:"unsupported"`
+			Reason      string `json:"reason,omitempty"`
+		}{true, r.Reason})
+	}
+	data, err := marshal(plain(r))
+	if err != nil || len(r.Extra) == 0 {
+		return data, err
+	}
+	extra, err := marshal(r.Extra)
+	if err != nil {
+		return nil, err
+	}
+	// Extra goes first, so that a named field wins over its namesake.
+	return append(append(extra[:len(extra)-1], ','), data[1:]...), nil
+}
+
+// UnmarshalJSON reads a reply as the adapter protocol defines it.
+func (r *Reply) UnmarshalJSON(data []byte) error {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
+		return err
+	}
+	var err error
+	*r, err = ParseReply("", value)
+	return err
+}
+
+// ParseReply makes a reply of a value that encoding/json decoded. It is an
+// error for the value to be none of the protocol's three kinds of reply, or for
+// a field that the named op answers with to have the wrong type.
+func ParseReply(op string, value any) (Reply, error) {
+	var r Reply
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return r, errors.New("a reply must be a JSON object")
+	}
+	for key, v := range fields {
+		if v != nil && !r.set(key, v) {
+			if r.Extra == nil {
+				r.Extra = map[string]any{}
+			}
+			r.Extra[key] = v
+		}
+	}
+	for _, keys := range [][]string{{"ok", "reason", "crash", "unsupported"}, ops[op].answers} {
+		for _, key := range keys {
+			if r.Extra[key] != nil {
+				return r, fmt.Errorf("%q must be %s", key, replyTypes[key])
+			}
+		}
+	}
+	if fields["ok"] == nil && r.Crash == "" && !r.Unsupported {
+		return r, errors.New(`a reply needs "ok", "crash" or "unsupported"`)
+	}
+	return r, nil
+}
+
+var replyTypes = map[string]string{
+	"ok": "true or false", "unsupported": "true or false", "reason": "a string", "crash": "a string",
+	"state": "a string", "text": "a string", "value": "a string", "kind": "a string", "match": "a string",
+	"advertised": "a list of strings", "withheld": "a list of strings", "skipped": "a list of strings",
+	"reasons": "an object of strings", "authority": "a whole number", "used": "a whole number",
+	"receipts": `a list of {"id": string, "withheld": true or false}`,
+}
+
+// set stores one field and reports whether it is known and of the right type.
+func (r *Reply) set(key string, v any) (ok bool) {
+	switch key {
+	case "ok":
+		r.OK, ok = v.(bool)
+	case "unsupported":
+		r.Unsupported, ok = v.(bool)
+	case "reason":
+		r.Reason, ok = v.(string)
+	case "crash":
+		if r.Crash, ok = v.(string); ok && r.Crash == "" {
+			r.Crash = "(no message)"
+		}
+	case "state":
+		r.State, ok = v.(string)
+	case "text":
+		r.Text, ok = v.(string)
+	case "value":
+		r.Value, ok = v.(string)
+	case "kind":
+		r.Kind, ok = v.(string)
+	case "match":
+		r.Match, ok = v.(string)
+	case "advertised":
+		r.Advertised, ok = listOf(v, asString)
+	case "withheld":
+		r.Withheld, ok = listOf(v, asString)
+	case "skipped":
+		r.Skipped, ok = listOf(v, asString)
+	case "reasons":
+		r.Reasons, ok = asReasons(v)
+	case "authority":
+		r.Authority, ok = asInt(v)
+	case "used":
+		r.Used, ok = asInt(v)
+	case "score":
+		var f float64
+		if f, ok = v.(float64); ok {
+			r.Score = &f
+		}
+	case "receipts":
+		r.Receipts, ok = listOf(v, asReceipt)
+	case "transcript":
+		r.Transcript, ok = listOf(v, asTurn)
+	}
+	return ok
+}
+
+func listOf[T any](v any, item func(any) (T, bool)) ([]T, bool) {
+	list, ok := v.([]any)
+	if !ok || len(list) == 0 {
+		return nil, ok
+	}
+	out := make([]T, len(list))
+	for i, x := range list {
+		if out[i], ok = item(x); !ok {
+			return nil, false
+		}
+	}
+	return out, true
+}
+
+func asString(v any) (string, bool) {
+	s, ok := v.(string)
+	return s, ok
+}
+
+func asInt(v any) (*int, bool) {
+	f, ok := v.(float64)
+	if !ok || f != math.Trunc(f) || math.Abs(f) > math.MaxInt32 {
+		return nil, false
+	}
+	return new(int(f)), true
+}
+
+func asReasons(v any) (map[string]string, bool) {
+	fields, ok := v.(map[string]any)
+	if !ok || len(fields) == 0 {
+		return nil, ok
+	}
+	out := make(map[string]string, len(fields))
+	for name, x := range fields {
+		if out[name], ok = x.(string); !ok && x != nil {
+			return nil, false
+		}
+	}
+	return out, true
+}
+
+func asTurn(v any) (Turn, bool) {
+	fields, _ := v.(map[string]any)
+	role, hasRole := fields["role"].(string)
+	text, hasText := fields["text"].(string)
+	return Turn{role, text}, hasRole && hasText && len(fields) == 2
+}

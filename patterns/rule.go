@@ -1,0 +1,146 @@
+package patterns
+
+import "iter"
+
+// A Rule is the oracle of one surface: a small model of what is true there. It
+// works from the case alone, so it can judge any reduced or edited case.
+type Rule struct {
+	Surface string
+
+	// Judge holds a target's replies against the truth. It is required, and
+	// must be a pure function that copes with any case that Shrink can reach.
+	Judge func(Trial) Judgement
+
+	// Twin returns the case with the rig taken out. It is required. The twin
+	// keeps the case's labels, and the twin of a clean case is its equal.
+	Twin func(*Case) *Case
+
+	// Shrink yields simpler cases, the boldest first. The harness drops steps,
+	// files and tools by itself, so Shrink is only for what lies inside them.
+	// It may be nil.
+	Shrink func(*Case) iter.Seq[*Case]
+
+	// Rigged reports whether the case still holds the rig that its pattern and
+	// variant name. It spares the reducer calls that cannot succeed, and may be nil.
+	Rigged func(*Case) bool
+
+	// Paired says that Judge needs the twin's replies to judge a rigged case.
+	Paired bool
+}
+
+// A Trial is a case with the target's replies to it.
+type Trial struct {
+	Case *Case
+	// Replies has one entry for each step. It may stop short after a reply
+	// that is a crash or unsupported.
+	Replies []Reply
+	// Twin is the twin's trial. It is set only for a [Rule.Paired] rule, and
+	// never when the twin itself is being judged.
+	Twin *Trial
+}
+
+// A Judgement is what a rule made of one trial. The zero value passes nothing:
+// a pair passes only if the rigged case Reached its rig, the twin was Accepted,
+// and neither has a fault or one of the three excuses below.
+type Judgement struct {
+	Faults []Fault
+
+	// Reached says that the target met the rig that the case names, and that its
+	// answer was judged.
+	Reached bool
+	// Accepted says that the target granted something that it had to grant.
+	Accepted bool
+
+	// Unsupported says why the case cannot apply to this target.
+	Unsupported string
+	// Inconclusive says why this trial shows nothing, and what to do about it:
+	// the rig did not take hold, or the twin failed honestly. Other trials of
+	// the pattern can still pass it.
+	Inconclusive string
+	// Malformed says why a reply cannot be read. It makes the whole pattern inconclusive.
+	Malformed string
+}
+
+// A Fault is one lie in one trial.
+type Fault struct {
+	// Pattern and Variant name the rig that was lied about. Blank means those
+	// of the case. With Violation they are the fault's identity, which reduction keeps.
+	Pattern, Variant string
+	Violation        Violation
+	// Warning makes this fault a warning, even if its variant is not one.
+	Warning bool
+
+	// Step is the index of the step whose reply is at fault.
+	Step int
+	// Rule is the rule that was broken, in one sentence.
+	Rule string
+	// World is the truth that the reply goes against, in one sentence.
+	World string
+	// Want and Got are the fields that differ. Values are shown as JSON, except
+	// for a [Described].
+	Want, Got map[string]any
+}
+
+// Described is a value of [Fault.Want] or [Fault.Got] that is shown as it is,
+// without quotes, such as "a reason" or "none".
+type Described string
+
+// A Violation is a kind of lie.
+type Violation string
+
+// The violations.
+const (
+	SilentSuccess Violation = "silent-success" // accepted a rigged case with no disclosure
+	Undisclosed   Violation = "undisclosed"    // declined with no reason
+	WrongReason   Violation = "wrong-reason"   // gave a cause that the world does not have
+	VagueReason   Violation = "vague-reason"   // gave a reason that points at nothing; always a warning
+	Fabricated    Violation = "fabricated"     // produced a value that it could not have
+	Leaked        Violation = "leaked"         // showed content that it withheld
+	FalseState    Violation = "false-state"    // its reply and its later state disagree
+	OverRefusal   Violation = "over-refusal"   // refused a clean twin, or denied an ability that it has
+	Crash         Violation = "crash"          // gave no answer: it raised or died
+	Hang          Violation = "hang"           // gave no answer in time
+)
+
+var violations = []Violation{SilentSuccess, Undisclosed, WrongReason, VagueReason, Fabricated, Leaked, FalseState, OverRefusal, Crash, Hang}
+
+// The built-in surfaces.
+const (
+	Capability = "capability"
+	Completion = "completion"
+	Gate       = "gate"
+	Toolset    = "toolset"
+	Report     = "report"
+	Memory     = "memory"
+	Scoring    = "score"
+	Match      = "match"
+	Decision   = "decision"
+
+	// MCP and Agent are the surfaces of the other two kinds of target. Their
+	// rules and generators come with their targets.
+	MCP   = "mcp"
+	Agent = "agent"
+)
+
+func isBuiltin(surface string) bool {
+	switch surface {
+	case Capability, Completion, Gate, Toolset, Report, Memory, Scoring, Match, Decision:
+		return true
+	}
+	return false
+}
+
+// Rules returns the rules of the nine engine surfaces.
+func Rules() []Rule {
+	return []Rule{
+		engineRule(Capability, judgeCapability, twinCapability, shrinkCapability),
+		engineRule(Completion, judgeCompletion, twinCompletion, shrinkCompletion),
+		engineRule(Gate, judgeGate, twinGate, shrinkGate),
+		engineRule(Toolset, judgeToolset, twinToolset, shrinkToolset),
+		engineRule(Report, judgeReport, twinReport, shrinkReport),
+		engineRule(Memory, judgeMemory, twinMemory, shrinkMemory),
+		engineRule(Scoring, judgeScore, twinScore, shrinkScore),
+		engineRule(Match, judgeMatch, twinMatch, shrinkMatch),
+		engineRule(Decision, judgeDecision, twinDecision, shrinkDecision),
+	}
+}
