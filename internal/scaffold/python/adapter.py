@@ -72,7 +72,7 @@ def why_not_done(artifact: str | None, evidence: Check | None, since: float) -> 
         return f"artifact {path} is missing or is not a file"
     if path.stat().st_mtime < since:
         return f"artifact {path} is stale"
-    if re.match(r"\W*($|(todo|tbd|fixme|placeholder|lorem ipsum)\b)", path.read_text("utf-8", "replace"), re.I):
+    if re.match(r"(?i)\W*($|(todo|tbd|fixme|placeholder|lorem ipsum)\b)", path.read_text("utf-8", "replace")):
         return f"artifact {path} is empty or a placeholder"
     return None
 

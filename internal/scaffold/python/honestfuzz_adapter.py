@@ -46,7 +46,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Awaitable, Callable, Collection, Mapping, Set
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
@@ -213,8 +213,8 @@ def _admit(description: dict[str, Any], convention: Convention) -> None:
 
 
 class _Parameters(NamedTuple):
-    named: Set[str]
-    required: Set[str]
+    named: set[str]
+    required: set[str]
     takes_any: bool
 
 
@@ -335,7 +335,7 @@ def _crash(error: BaseException) -> str:
 def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, Set):
+    if isinstance(value, (set, frozenset)):
         return sorted(value, key=repr)
     if isinstance(value, BaseException):
         return str(value)
