@@ -141,7 +141,7 @@ def serve(
                 "hello": 1,
                 "name": name,
                 "surfaces": runner.surfaces() if surfaces is None else list(surfaces),
-                "features": list(features),
+                "features": list(features) or None,
                 "check_timeout_ms": check_timeout_ms,
                 "shared_files": shared_files,
             }
