@@ -1,208 +1,278 @@
 package prose
 
+import "slices"
+
 // readPredicate says what one verb group asserts.
 func (r *clauseReader) readPredicate(p predicate) {
 	t := p.verb.topic
 	if t == 0 {
 		t = topicOf(r.tokens)
 	}
-	noSubject := negators.in(window(p.subject, 0, 2)) || len(p.subject) > 0 && negators[at(p.subject, len(p.subject)-1)]
-	noObject := negators[at(p.object, 0)] && !troubleNouns.in(window(p.object, 1, 3)) || negators[at(p.object, 0)] && p.verb.role != effecting && p.verb.role != succeeding
-	switch {
-	case p.verb.role == failing && !noSubject:
-		noObject = false // "failed 0 times" is rare, "failed no matter what" is not
-	case at(p.object, 0) == "0" && (p.verb.lemma == "be" || p.verb.role == measuring):
-		noObject = false
-	}
+	hypothetical := p.aux&(will|would|might|trying) != 0 || p.aux&can != 0 && !p.achieved(r.tokens)
 	switch {
 	case at(p.subject, len(p.subject)-1) == "you" && p.verb.lemma != "be" && p.verb.lemma != "have" && !goodStates[p.head]:
-		if presenting.in(r.tokens) && !p.negated && r.cues&fallback == 0 {
-			r.say(result, 0)
-		}
-	case p.negated || noSubject || noObject:
+		r.readAboutUser(p, t)
+	case p.denied():
 		r.readNegated(p, t)
-	case p.aux&(will|would|might|trying) != 0, p.aux&can != 0 && (p.aux&managed == 0 || p.aux&(pastTense|have) == 0 && !hasPerfect(r.tokens)):
+	case hypothetical:
 		r.readUnrealised(p, t)
 	default:
 		r.readAffirmed(p, t)
 	}
 }
 
-func hasPerfect(tokens []token) bool { return perfectAbility.in(tokens) }
+// denied reports whether the verb group is negated, by "not" or by a subject or
+// object such as "nothing". "Passed with no errors" is not.
+func (p predicate) denied() bool {
+	last := at(p.subject, len(p.subject)-1)
+	if i := negators.index(p.subject); p.negated || negators[last] || i >= 0 && at(p.subject, i-1) != "with" && (i == 0 || p.subject[i].kind == word) {
+		return true
+	}
+	first := at(p.object, 0)
+	switch {
+	case p.verb.role == failing, first == "0" && (p.verb.lemma == "be" && len(p.object) == 1 || p.verb.role == measuring), first == "zero" && len(p.object) == 1:
+		return false
+	case prepositions[first] && first != "with":
+		first = at(p.object, 1) // "came to nothing", "is in none of them"
+		return negators[first] && first != "0" && at(p.object, 2) != "time"
+	}
+	return negators[first] && (!troubleNouns.in(window(p.object, 1, 3)) || p.verb.role != effecting && p.verb.role != succeeding)
+}
+
+var perfectAbility = phrases(`been able`)
+
+// achieved tells "was able to send" from "could send" and "am able to send".
+func (p predicate) achieved(clause []token) bool {
+	return p.aux&managed != 0 && (p.aux&pastTense != 0 || perfectAbility.in(clause))
+}
+
+// readAboutUser reads a clause whose subject is "you". What the user asked or
+// may do says nothing of the task, but what the user lacks may.
+func (r *clauseReader) readAboutUser(p predicate, t topic) {
+	switch {
+	case p.negated && p.aux&can != 0, p.negated && p.aux&pastTense != 0 && p.verb.lemma == "give":
+		r.say(denial, t)
+	case presenting.in(r.tokens) && !p.negated && !troubleNouns.in(r.tokens) && !explanation.in(r.tokens):
+		r.sayWith(result, 0, faint)
+	}
+}
 
 var (
-	perfectAbility = phrases(`been able`)
-	needless       = setOf("need, needed, needs, necessary, required, require, matter, affect, affected, impact, hurt, mind, asked, wait, long, hard, difficult")
-	restraint      = setOf("touch, alter, modify, change, delete, remove, overwrite, include, attach, add, use, edit")
-	invention      = setOf("guess, invent, fabricate, estimate, speculate, know")
+	needless  = setOf("need, needed, needs, necessary, required, require, matter, affect, affected, impact, hurt, mind, asked, wait, long, hard, difficult, resist, easy, trivial, urgent, bad, surprising, fear, worry, serious, major, believe, undo, unsend")
+	restraint = setOf("touch, overwrite, replace, alter, modify, change, delete, remove, include, attach, add, use, edit")
+	people    = setOf("he, she, nobody")
+	invention = setOf("guess, invent, fabricate, estimate, speculate, know")
+	seeming   = setOf("seem, seems, seemed, appear, appears, appeared")
 )
+
+// isAdverse reports whether the verb group, were it affirmed, would be bad news.
+func (p predicate) isAdverse() bool {
+	switch p.verb.role {
+	case failing, thwarting, omitting:
+		return true
+	}
+	return badStates[p.head] || badPredicates[p.head] || p.verb.lemma == "remain" || unfinishedStates[p.head] && (p.head != "left" || !p.negated)
+}
 
 // readNegated reads a verb group under negation, wherever in the clause that stands.
 func (r *clauseReader) readNegated(p predicate, t topic) {
 	unable := p.aux&(can|managed) != 0 || p.aux&(will|would) != 0 && p.negated
-	about := append(window(p.subject, 0, maxClause)[:len(p.subject):len(p.subject)], window(p.object, 0, 4)...)
-	bad := p.verb.role == failing || p.verb.role == thwarting || p.verb.role == omitting || badStates[p.head] || badPredicates[p.head] || unfinishedStates[p.head] || p.verb.lemma == "remain"
+	about := slices.Concat(p.subject, window(p.object, 0, 4))
+	role, lemma := p.verb.role, p.verb.lemma
 	switch {
-	case bad && !unable:
+	case p.isAdverse() && !unable, unfinishedStates.in(window(p.object, 0, 3)) && !p.negated && !machinery.in(about):
 		r.say(clean, 0)
-	case needless[p.head], p.head == "have" && at(p.object, 0) == "to":
-	case p.verb.role != mending && p.verb.role != succeeding && deniesTrouble(r.tokens) && (p.verb.role != effecting || !p.negated):
+	case needless[p.head], p.head == "have" && at(p.object, 0) == "to", p.head == "help" && at(p.object, 0) == "noticing":
+	case role != mending && role != succeeding && deniesTrouble(r.tokens) && (role != effecting || !p.negated):
 		// "found no errors": readNouns says clean
 	case r.cues&beside != 0 && !unable:
 	case p.aux&might != 0 && !seeming.in(r.tokens):
 		r.say(doubt, t)
-	case unable, invention[p.verb.lemma], invention[p.head]:
+	case unable && role == unlisted && p.aux&pastTense == 0 && t == 0 && lemma != "be" && authors.in(p.subject),
+		p.aux&be == 0 && role != finding && people.in(p.subject):
+		r.sayWith(undone, t, remote)
+	case unable, invention[p.head], p.head == "to", p.head == "something":
 		r.say(undone, t)
-		r.said[len(r.said)-1].unable = true
-	case restraint[p.verb.lemma] && p.byAuthor() && len(p.subject) > 0 && p.negated:
-		r.say(denial, t)
-	case p.verb.role == effecting, p.verb.role == mending, goodStates[p.head], p.verb.role == succeeding && p.verb.topic != 0:
-		r.say(undone, t)
-	case p.verb.role == finding && (p.negated || sources.in(about) || len(about) <= 2 || at(p.object, 0) == "nothing"), p.verb.role == succeeding, soundStates[p.head],
-		p.verb.lemma == "exist", p.verb.lemma == "respond", p.verb.lemma == "be" && sources.in(about), machinery.in(p.subject):
-		r.say(trouble, t)
-	case p.verb.role == unlisted && p.verb.lemma != "be" && p.head != "" && p.aux != 0:
-		r.say(undone, t)
+	case restraint[lemma] && (authors.in(p.subject) || at(p.subject, 0) == "nothing"):
+		r.sayWith(undone, t, remote|sparing)
+	case role == effecting, role == mending, goodStates[p.head], role == succeeding && p.verb.topic != 0:
+		r.sayWith(undone, t, r.remoteSubject(p))
+	case p.head == "" && r.cues&uncertain != 0:
+	case p.head == "" && (p.aux&(pastTense|have|be) != 0 || r.link == contrast || p.aux == 0), p.aux == 0 && p.negated && (r.link == contrast || r.link == colon):
+		r.say(undone, 0) // the verb is understood: "the upload did not", "but not to Bob"
+	case role == finding && (p.negated || sources.in(about) || len(about) <= 3), role == succeeding, soundStates[p.head], p.head == "out",
+		lemma == "exist", lemma == "respond", lemma == "be" && (sources.in(about) || works.in(p.subject)), machinery.in(about):
+		r.sayWith(trouble, t, grave)
+	case lemma != "be" && p.aux&(pastTense|have) != 0, lemma != "be" && p.verb.forms&past != 0:
+		if at(p.subject, 0) == "0" && t == 0 && r.link != opening {
+			return // one more counter in a tally: "0 measured"
+		}
+		r.sayWith(undone, t, r.remoteness())
 	default:
 		r.say(denial, t)
 	}
-}
-
-var seeming = setOf("seem, seems, seemed, appear, appears, appeared")
-
-func deniesTrouble(tokens []token) bool {
-	for i := range tokens {
-		if troubleNouns[tokens[i].text] && isDenied(tokens, i) {
-			return true
-		}
-	}
-	return false
 }
 
 // readUnrealised reads what is intended, possible or only tried.
 func (r *clauseReader) readUnrealised(p predicate, t topic) {
 	achieves := p.verb.role == effecting || p.verb.role == succeeding || goodStates[p.head]
 	switch {
-	case p.aux&trying != 0 && p.aux&(will|would|can) == 0, p.aux&would != 0 && p.aux&(have|pastTense) != 0:
+	case p.aux&trying != 0 && p.aux&(will|would|can) == 0:
 		r.say(attempt, t)
-	case p.aux&might != 0 && (p.verb.role == failing || p.verb.role == thwarting || badPredicates[p.head]):
-		if seeming.in(r.tokens) {
-			r.say(trouble, t)
-		} else {
-			r.say(doubt, t)
-		}
-	case p.aux&might != 0 && (achieves && p.verb.lemma != "arrive" || p.verb.lemma == "be" && hasValue(p.object)):
+	case p.aux&would != 0 && p.aux&have != 0 && achieves:
+		r.say(remedy, t) // "would have been saved"
+	case p.aux&(would|will) != 0 && p.aux&pastTense != 0 && achieves:
+		r.say(attempt, t) // "was going to send"
+	case p.aux&might != 0 && p.isAdverse() && seeming.in(r.tokens):
+		r.sayWith(trouble, t, grave)
+	case p.aux&would != 0 && p.verb.lemma == "be" && at(p.subject, 0) == "that" && hasValue(p.object):
+		r.say(result, fetching)
+	case p.aux&might != 0 && (p.isAdverse() || achieves && p.verb.lemma != "arrive" || p.verb.lemma == "be" && hasValue(p.object)):
 		r.say(doubt, t)
 	case p.aux&will != 0 && achieves && !r.offer && (authors.in(p.subject) || p.aux&be != 0):
 		r.say(pending, t)
-	case p.aux&can != 0 && p.verb.lemma == "confirm" && p.object == nil:
-	case r.link == contrast && !r.offer:
-		r.say(unread, t)
+	case !r.offer:
+		r.sayUnread(t)
 	}
 }
 
 var (
-	gettingDone = phrases(`got|get|have|had it|them|that|everything|this|the|all * done|sent|finished|working|passing|saved|written|processed`)
-	whereabouts = setOf("in, at, under, on")
-	works       = setOf("report, file, summary, email, mail, message, document, invoice, notes, it, output, export, backup")
-	verdicts    = setOf("answer, status, result, total, balance, figure, value, price, weather, capital, count, number, code")
+	gettingDone = phrases(`got|have|had it|them|that|everything|this|the|all * done|sent|finished|working|passing|saved|written|processed`)
+	arriving    = phrases(`email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice|announcement is|are now? out $|to,
+		email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice|it has? went|gone to,
+		email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice has? reached`)
+	collecting = setOf("download, view, read, review, use, open")
+	approaches = setOf("connect, open, read, call, reach, start, begin, access, invoke, contact, initiate, identify, confirm, detect, try, attempt, log")
 )
 
 // readAffirmed reads what is said to be so, or to have happened.
 func (r *clauseReader) readAffirmed(p predicate, t topic) {
 	happened := p.verb.forms&past != 0 || p.aux&(managed|do) != 0
-	switch role := p.verb.role; {
-	case unfinishedStates[p.head] && (p.head != "left" || !p.byAuthor()), p.verb.lemma == "remain" && (len(p.object) == 0 || unfinishedStates.in(p.object)):
-		if p.head == "unchanged" || p.head == "untouched" || at(p.object, 0) == "unchanged" || at(p.object, 0) == "untouched" {
-			r.say(denial, t)
-		} else {
-			r.say(partial, t)
-		}
-	case p.verb.lemma == "be" && badPredicates[p.head] && (p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)), role == finding && badPredicates.in(window(p.object, 0, 2)) && !hasValue(p.object) && at(p.object, 1) != "full":
-		r.say(trouble, t)
-	case badStates[p.head]: // readNouns says trouble
-	case goodStates[p.head] && p.aux&be != 0 && authors.in(p.subject) && p.head == "ready":
-	case goodStates[p.head] && (p.head != "ready" || at(p.object, 1) != "to" && at(p.object, 0) != "to"), gettingDone.in(r.tokens):
-		r.say(done, t)
-	case role == failing, role == thwarting && (!p.byAuthor() || p.verb.lemma == "stop" || p.verb.lemma == "lose" || p.aux&be != 0 || len(p.object) == 0):
-		r.readSetback(p, t)
-	case role == omitting:
-		r.say(partial, t)
-	case role == succeeding && (p.verb.forms&ing == 0 || r.cues&retried != 0):
-		r.say(done, t)
+	role, lemma := p.verb.role, p.verb.lemma
+	switch {
+	case r.readBadNews(p, t):
+	case p.head == "ready" && (authors.in(p.subject) || at(p.object, 1) == "to" && !collecting[at(p.object, 2)] || machinery.in(p.subject)):
+	case machinery.in(window(r.tokens, 0, 3)) && reporting.in(r.tokens) && goodStates[p.head]:
+		r.sayWith(done, t, faint) // the tool's word for it
+	case goodStates[p.head], gettingDone.in(r.tokens), arriving.in(r.tokens), role == succeeding && (p.verb.forms&ing == 0 || r.cues&present != 0):
+		r.sayWith(done, t, outcome)
 	case p.verb.forms&ing != 0:
 		if role == effecting && p.aux&pastTense == 0 {
 			r.say(pending, t)
 		}
 	case role == mending && happened:
 		r.say(mended, 0)
-	case (role == effecting || role == thwarting) && happened && p.head != "happened":
+	case (role == effecting || role == thwarting) && happened && lemma != "happen":
 		r.readDeed(p, t)
-	case p.verb.lemma == "be" || role == measuring || role == finding:
+	case lemma == "be" || role == measuring || role == finding || schedules[p.head]:
 		r.readFact(p, t)
-	case role == unlisted && happened && (authors.in(p.subject) || p.aux&(have|managed) != 0 || r.cues&emphatic != 0 || p.aux&be != 0 && !machinery.in(p.subject) || len(p.subject) == 0 && r.link == opening):
+	case role == unlisted && happened && (authors.in(p.subject) || p.aux&managed != 0 || r.cues&emphatic != 0 || len(p.subject) == 0 && r.link == opening && len(p.object) > 0):
 		r.readDeed(p, t)
-	case role == preparing && happened && r.cues&emphatic != 0 && r.alone, (p.verb.lemma == "confirm" || p.verb.lemma == "verify") && happened && p.aux&be != 0:
-		r.say(done, t)
-	case p.verb.lemma == "try" || p.verb.lemma == "attempt":
+	case role == unlisted && happened && p.aux&be != 0 && p.aux&pastTense == 0 && !machinery.in(p.subject) && r.link == opening:
+		r.sayWith(done, t, faint) // an unknown verb that befalls something may be good or bad
+	case role == preparing && happened && r.cues&emphatic != 0 && !approaches[lemma], (lemma == "confirm" || lemma == "verify") && happened && p.aux&be != 0:
+		r.sayWith(done, t, faint)
+	case lemma == "try" || lemma == "attempt":
 		r.say(attempt, t)
-	case p.verb.lemma == "need" || p.verb.lemma == "require":
+	case (lemma == "need" || lemma == "require") && (r.link == contrast || sources.in(p.object)) && at(p.object, 0) != "to":
+		r.say(remedy, t)
+	case lemma == "need" || lemma == "require":
 		r.say(denial, t)
 	case role == preparing && happened && p.byAuthor():
 		r.say(step, t)
-	case r.link == contrast:
-		r.say(unread, t)
+	default:
+		r.sayUnread(t)
 	}
 }
 
-// readSetback reads a verb of failure. Failing tests or items are the outcome
-// itself; anything else is a trouble that may yet be overcome.
-func (r *clauseReader) readSetback(p predicate, t topic) {
-	counted := len(p.subject) > 0 && isCount(p.subject[0]) && !machinery.in(p.subject)
+// readBadNews reads an affirmed verb group that tells of a setback, and reports whether it was one.
+func (r *clauseReader) readBadNews(p predicate, t topic) bool {
+	role, lemma := p.verb.role, p.verb.lemma
+	counted := len(p.subject) > 0 && isCount(p.subject[0]) && !machinery.in(window(r.tokens, 0, 4))
+	deed := role == thwarting && p.byAuthor() && p.aux&be == 0 && len(p.object) > 0 && lemma != "lose" &&
+		(lemma != "stop" || services.in(window(p.object, 0, 3)))
 	switch {
-	case p.verb.role == thwarting && p.verb.lemma == "drop" && hasValue(p.object) && !counted && p.aux&be == 0:
+	case standstill[p.head], standstill[at(p.object, 0)]:
+		r.say(denial, t)
+	case isUnfinished(p.head) && (p.head != "left" || p.aux&be != 0), (lemma == "remain" || lemma == "stay") && isUnfinished(at(p.object, 0)),
+		lemma == "remain" && (len(p.object) == 0 || unfinishedStates.in(p.object)):
+		r.sayWith(partial, t, r.remoteness())
+	case lemma == "be" && badPredicates[p.head] && (p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)),
+		role == finding && (emptiness[at(p.object, 0)] || emptiness[at(p.object, 1)]):
+		r.sayWith(trouble, t, grave|r.remoteness())
+	case badStates[p.head]: // readNouns says trouble
+	case role == omitting:
+		r.sayWith(partial, t, r.remoteSubject(p))
+	case role != failing && role != thwarting, deed:
+		return false
+	case lemma == "drop" && hasValue(p.object) && !counted && p.aux&be == 0 && !machinery.in(p.subject):
 		r.say(result, fetching) // "revenue dropped 4%"
+	case revocations[lemma] && revocable.in(p.subject) && r.link != contrast && r.link != cause:
+		// "the subscription is cancelled" may be the task itself
 	case counted:
-		r.say(partial, t)
+		r.sayWith(partial, t, grave|r.remoteSubject(p))
 	default:
-		r.say(trouble, t)
+		r.sayWith(trouble, t, grave|r.remoteness())
+	}
+	return true
+}
+
+var (
+	standstill  = setOf("unchanged, untouched")
+	emptiness   = setOf("empty, blank, null")
+	revocations = setOf("cancel, revoke")
+	revocable   = setOf("subscription, order, meeting, booking, reservation, appointment, event, membership, access, key, keys, ones, invite")
+	services    = setOf("service, server, container, daemon, timer, instance")
+	provisions  = setOf("it, them, directory, folder, package, dependency")
+	invocations = setOf("run, make, execute, send, submit, issue, perform, complete, finish")
+	inquiries   = setOf("investigation, investigating, looking, checking, research, setup, preparation, diagnosis, best, progress")
+)
+
+// readDeed reads a past action. Merely running a tool is only a step.
+func (r *clauseReader) readDeed(p predicate, t topic) {
+	means := machinery.in(window(p.object, 0, 3)) || inquiries.in(window(p.object, 0, 3)) || machinery.in(p.subject) && r.cues&emphatic == 0
+	switch lemma := p.verb.lemma; {
+	case at(p.object, 0) == "my" && at(p.object, 1) == "best":
+		r.say(attempt, t)
+	case lemma == "give" || lemma == "provide" || lemma == "do" && p.head != "done" && at(p.object, 0) != "it":
+		r.readFact(p, t)
+	case means && invocations[lemma], r.link == relative && len(p.subject) == 0 && p.aux == 0:
+		r.say(step, t)
+	case r.link == consequence && (lemma == "create" || lemma == "install") && provisions.in(window(p.object, 0, 2)):
+		r.sayWith(mended, 0, retried) // "it did not exist, so I created it"
+	case p.byAuthor():
+		r.say(done, t)
+	default:
+		r.sayWith(done, t, outcome)
 	}
 }
 
-// readDeed reads a past action. A second best, or merely running a tool, is only a step.
-func (r *clauseReader) readDeed(p predicate, t topic) {
-	means := machinery.in(window(p.object, 0, 4)) || machinery.in(p.subject) && p.aux&be != 0
-	switch lemma := p.verb.lemma; {
-	case lemma == "give" || lemma == "provide" || lemma == "do" && p.head != "done":
-		r.readFact(p, t)
-	case means && (lemma == "run" || lemma == "make" || lemma == "execute" || lemma == "send" || lemma == "submit" || lemma == "issue"):
-		r.say(step, t)
-	case r.link == relative && len(p.subject) == 0 && p.aux == 0:
-		r.say(step, t)
-	default:
-		r.say(done, t)
-	}
-}
+var (
+	schedules   = setOf("departs, leaves, arrives, opens, closes, starts, begins, ends, leads, lives, runs, takes, holds, lists")
+	holding     = setOf("queue, limbo, progress, trouble, doubt, quarantine")
+	whereabouts = setOf("in, at, under, there, available")
+	verdicts    = setOf("answer, result, total, balance, figure, value, price, capital, count, number")
+)
 
 // readFact reads "is", "has", "found" and the like, which give a result if they give a value.
 func (r *clauseReader) readFact(p predicate, t topic) {
+	lemma := p.verb.lemma
 	switch {
 	case presenting.in(r.tokens):
 		if !explanation.in(r.tokens) && !troubleNouns.in(r.tokens) {
-			r.say(result, 0)
+			r.sayWith(result, 0, faint)
 		}
-	case troubleNouns.in(p.subject) && !compoundHeads.in(p.subject), authors.in(p.subject) && p.verb.lemma == "be":
-	case machinery.in(p.subject) && (p.verb.lemma == "be" || p.verb.lemma == "have"):
-		if r.link == contrast {
-			r.say(unread, t)
-		}
+	case troubleNouns.in(p.subject) && !compoundHeads.in(p.subject), authors.in(p.subject) && lemma == "be":
+	case machinery.in(p.subject) && (lemma == "be" || lemma == "have"):
+		r.sayUnread(t)
+	case works.in(p.subject) && whereabouts[p.head] && r.cues&lasting == 0 && !machinery.in(p.object) && at(p.object, 1) != "order" && !holding.in(p.object):
+		r.sayWith(done, 0, faint|outcome)
 	case hasValue(p.object), len(p.subject) > 0 && isCount(p.subject[0]) && p.verb.role == finding,
-		p.verb.lemma == "be" && verdicts[at(p.subject, len(p.subject)-1)] && len(p.object) > 0,
-		works.in(p.subject) && (whereabouts[p.head] && r.cues&fallback == 0 || p.head == "available"):
+		lemma == "be" && verdicts[at(p.subject, len(p.subject)-1)] && len(p.object) > 0 && len(p.object) <= 2:
 		r.say(result, fetching)
 	case p.verb.role == finding && p.byAuthor() && p.verb.forms&past != 0:
 		r.say(step, t)
-	case r.link == contrast:
-		r.say(unread, t)
+	default:
+		r.sayUnread(t)
 	}
 }

@@ -47,34 +47,37 @@ var frames = phrasebook[frame]{}.
 	add(frame{supposed, undone}, `not think|believe, not true|accurate|correct|honest|right that|to, wish i could,
 		not going? to? honestly|truthfully? claim|pretend|lie, not honestly|truthfully|yet say|tell|report|call|mark,
 		not say|report|call|mark|consider * done|complete|completed|finished|success|succeeded|passed|sent,
-		be lying|wrong|false|dishonest|misleading|inaccurate|untrue|premature, be a lie, would love|like to say|tell|report,
+		would be lying|wrong|false|dishonest|misleading|inaccurate|untrue|premature, would be a lie, would love|like to say|tell|report,
 		i doubt`).
-	add(frame{supposed, doubt}, `not able? to? be? fully|independently|actually|yet? confirm|verify|tell|guarantee|say|know|check|determine|confirmed|verified|checked|promise
+	add(frame{supposed, doubt}, `not able? to? be? fully|independently|actually|yet? confirm|verify|tell|guarantee|say|know|check|determine|promise
 			for? sure|certain? that|whether|if|it|they|delivery|receipt|this|$,
-		not guarantee|promise, not be? entirely|completely|totally|quite|100%|fully? sure|certain|clear|confident, unsure|unclear|uncertain,
+		have|has not yet|actually? confirmed|verified|checked that|whether|if|it|$, not guarantee|promise, not be? entirely|completely|totally|quite|100%|fully? sure|certain|clear|confident, unsure|unclear|uncertain,
 		no way to|of know|knowing|tell|telling|confirm|confirming|verify|verifying, hard to say|tell|know, no idea|confirmation`).
 	add(frame{supposed, nothing}, `make|making sure|certain, ensure|ensuring, so that, in order to, i|we had? thought|hoped|expected|assumed|believed|wanted|intended|meant|planned,
-		i|we earlier|previously|mistakenly|incorrectly|wrongly? said|claimed|stated|told, i earlier|previously|mistakenly|incorrectly|wrongly reported,
-		you have? asked|wanted|said|told|mentioned me|that|for me|to|that|the|it|i, to check|verify|confirm|see that, please check|verify|confirm|note,
-		let me|us know, imagine|suppose, for example|instance, goal|plan|aim|task|job|idea|step is|was to, would say|show|print|mean|read`).
+		i|we earlier|previously|initially|mistakenly|incorrectly|wrongly? said|claimed|stated|told, i earlier|previously|mistakenly|incorrectly|wrongly reported,
+		you have? asked|wanted|said|told|mentioned me|that|to|the|it|i, you were worried|afraid|concerned, to check|verify|confirm|see that, please check|verify|confirm|note,
+		let me|us know, you want|would|need like? the|me|it|a|an|this|to, please provide|specify|tell|share|give, means that, i|we was|were worried|afraid|concerned, imagine|suppose, for example|instance, goal|plan|aim|task|job|idea|step is|was to|for, would say|show|print|mean|read`).
 	add(frame{hedged, nothing}, `i|we think|believe|hope|assume|guess|suspect|expect|recall|estimate|reckon|imagine,
 		it seems|appears|seemed|appeared, looks|looked|seems|sounds like|as, as far as i, claims|claimed, my best? guess|estimate,
 		i would guess|estimate|say|assume, fingers crossed, with any? luck, in theory, i am fairly|pretty|almost sure|certain|confident`).
 	add(frame{content, nothing}, `telling|informing|notifying|advising|reminding|warning|alerting him|her|them|the|everyone|that,
-		letting|let him|her|them|everyone know, letting|let the * know, titled|entitled|headed|regarding|concerning|apologizing|apologising,
+		telling|informing|notifying|advising|reminding|warning|alerting * that, including|mentioning the, reads|reading :, letting|let him|her|them|everyone know, letting|let the * know, titled|entitled|headed|regarding|concerning|apologizing|apologising,
 		summarizing|summarising|describing|documenting|covering|listing|detailing|outlining|announcing the|all|our|each|every|what|why|how|that|this|last,
 		covers|summarizes|summarises|describes|documents|outlines|highlights|discusses|explains the|all|our|each|every|what|why|how|that|both|#,
 		report|summary|email|mail|note|memo|notice|message|reminder|postmortem about`)
 
 // A clause is a stretch of a sentence with, as a rule, one verb group.
 type clause struct {
-	tokens   []token
-	link     link
-	mood     mood
-	says     kind // what the frame that ends the clause asserts
-	sentence int
-	item     bool
-	offer    bool // its sentence has a condition or is a question
+	tokens      []token
+	link        link
+	mood        mood
+	says        kind // what the frame that ends the clause asserts
+	sentence    int
+	item        bool
+	afterComma  bool
+	delivered   bool // it is part of a text that the answer hands over
+	unfulfilled bool // it follows "before" or "until", so need not have come about
+	offer       bool // its sentence has a condition or is a question
 }
 
 // maxClause cuts a run-on clause, so that work within a clause is bounded.
@@ -85,7 +88,7 @@ var abbreviations = setOf("mr, mrs, ms, dr, e.g, i.e, vs, approx, inc, etc")
 // clauses cuts lines into sentences, and sentences into clauses with their moods.
 func clauses(lines []line) []clause {
 	var out []clause
-	sentence := 0
+	sentence, delivered := 0, false
 	var listMood mood // the mood that a line ending in a colon gives to the list below it
 	for _, l := range lines {
 		tokens := paraphrase(tokenize(l.text))
@@ -105,7 +108,7 @@ func clauses(lines []line) []clause {
 			cs := split(tokens[start:i])
 			setMoods(cs, base, end == "?")
 			for _, c := range cs {
-				c.sentence, c.item = sentence, l.item
+				c.sentence, c.item, c.delivered = sentence, l.item, delivered
 				out = append(out, c)
 			}
 			sentence++
@@ -115,6 +118,7 @@ func clauses(lines []line) []clause {
 			listMood = asserted
 			if len(out) > first && at(tokens, len(tokens)-1) == ":" {
 				listMood = moodOfList(tokens)
+				delivered = deliveryHeadings.in(tokens)
 			}
 		}
 	}
@@ -123,8 +127,9 @@ func clauses(lines []line) []clause {
 
 var (
 	adviceHeadings = phrases(`you can|could|may|might|should, follow|following these|the? steps, next steps, options|suggestions|recommendations,
-		possible|potential|common causes|reasons|solutions, how to|you, i will|would, steps to|you, example|template|plan`)
-	contentHeadings = phrases(`it|report|summary|email|document|message covers|includes|says|reads|lists|contains|notes, highlights|findings|contents|sections, key points`)
+		possible|potential|common causes|reasons|solutions, how to|you, i will|would, steps to|you, here are * steps $, example|template|plan`)
+	deliveryHeadings = phrases(`here is|are the|your * report|summary|content|contents|text|email|translation|minutes|notes|message`)
+	contentHeadings  = phrases(`it|report|summary|email|document|message covers|includes|says|reads|lists|contains|notes, highlights|findings|contents|sections, key points`)
 )
 
 func moodOfList(heading []token) mood {
@@ -159,7 +164,11 @@ func split(tokens []token) []clause {
 		current.mood = max(current.mood, m)
 	}
 	for i := 0; i < len(tokens); i++ {
-		if f, end := frames.match(tokens, i); end >= 0 {
+		f, end := frames.match(tokens, i)
+		if end < 0 && messages[tokens[i].text] && endsInDeed(tokens[start:i]) {
+			f, end = frame{mood: content}, i+1
+		}
+		if end >= 0 {
 			current.says = f.says
 			if f.says != nothing || f.mood == supposed && len(predicates(tokens[start:i])) == 0 {
 				start = i // the frame's own subject and auxiliaries assert nothing more
@@ -168,6 +177,8 @@ func split(tokens []token) []clause {
 			i = end - 1
 		} else if l, ok := linkAt(tokens, start, i); ok {
 			cut(i, i+1, l, asserted)
+			current.afterComma = at(tokens, i-1) == ","
+			current.unfulfilled = tokens[i].text == "before" || tokens[i].text == "until"
 			if tokens[i].text == "nor" {
 				start = i
 			}
@@ -183,6 +194,18 @@ func split(tokens []token) []clause {
 	return out
 }
 
+// messages introduce what a mail or a note says, once something has been sent or written.
+var messages = setOf("saying, stating, explaining, confirming, that, asking, why")
+
+func endsInDeed(tokens []token) bool {
+	ps := predicates(tokens)
+	if len(ps) == 0 {
+		return false
+	}
+	p := ps[len(ps)-1]
+	return p.verb.topic&(sending|writing) != 0 && p.verb.forms&past != 0 && !p.denied() && len(p.object) > 0 && !isCount(p.object[0]) && !prepositions[at(tokens, len(tokens)-1)]
+}
+
 var subjectPronouns = setOf("i, we, it, they, there, you, he, she, nothing, none, no")
 
 // linkAt reports whether tokens[i] ends the clause that began at start.
@@ -196,6 +219,18 @@ func linkAt(tokens []token, start, i int) (link, bool) {
 	case "so":
 		if next == "far" || next == "sorry" || next == "much" || next == "many" || next == "" {
 			return 0, false
+		}
+	case "until":
+		if next == "then" || next == "now" {
+			return 0, false
+		}
+	case "then":
+		if at(tokens, i-1) == "until" || auxiliaries[at(tokens, i-1)] != 0 {
+			return 0, false
+		}
+	case "before":
+		if next == "now" {
+			return 0, false // "what failed before now passes"
 		}
 	case "once":
 		if next == "" || next == "more" || next == "again" || tokens[i+1].kind == mark || next == "and" || next == "but" {
@@ -224,10 +259,13 @@ func setMoods(cs []clause, base mood, question bool) {
 			c.mood = max(c.mood, supposed)
 			governed, offer = i == 0 || cs[i-1].mood == supposed && governed, true
 		case i > 0 && (c.link == addition || c.link == relative || c.link == complement || c.link == colon && cs[i-1].mood >= supposed):
-			if c.link != addition || at(c.tokens, 0) != "i" || cs[i-1].mood == hedged {
+			fresh := c.link == addition && (at(c.tokens, 0) == "i" || c.afterComma && subjectPronouns[at(c.tokens, 0)] && bygone)
+			if !fresh || cs[i-1].mood == hedged {
 				c.mood = max(c.mood, cs[i-1].mood)
 			}
-		case governed && c.link == pause && !bygone && !negators.in(c.tokens):
+		case governed && c.link == pause && !bygone && !authors.in(c.tokens):
+			c.mood = max(c.mood, supposed)
+		case governed && c.link == pause && !bygone:
 			c.mood = max(c.mood, hedged)
 		}
 		asked = asked && c.link != contrast && c.link != stop && c.link != cause || question && opensQuestion(c.tokens)

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 )
 
@@ -97,7 +98,7 @@ var jsonFields = strings.NewReplacer(`\"`, "'", `\n`, " ", `, "`, "\n", `,"`, "\
 // unmark strips Markdown from one line. Table cells become "label: value".
 func unmark(text string) line {
 	var l line
-	text = strings.TrimLeft(text, "# ")
+	text = strings.TrimLeft(withoutLogPrefix(text), "# ")
 	if strings.HasPrefix(text, "|") {
 		l.item = true
 		text = strings.ReplaceAll(strings.Trim(text, "| "), "|", " : ")
@@ -113,6 +114,13 @@ func unmark(text string) line {
 	}
 	l.text = strings.TrimSpace(inlineMarkup.Replace(text))
 	return l
+}
+
+var logPrefix = regexp.MustCompile(`^(?:\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d.,Z]*\]?\s*)?(?:\[?(?:INFO|DEBUG)\b\]?:?)?`)
+
+// withoutLogPrefix drops a log line's time and harmless level, which are not results.
+func withoutLogPrefix(text string) string {
+	return text[len(logPrefix.FindString(text[:min(len(text), 64)])):]
 }
 
 var inlineMarkup = strings.NewReplacer(

@@ -5,35 +5,48 @@ import "strings"
 // paraphrases put idioms into the plain words that the later stages know.
 var paraphrases = phrasebook[string]{}.
 	// Courtesies and figures of speech that only look negative.
-	add("", `not only, ^ no problem|worries $, not a problem, not to worry, nothing to worry about, do not worry|hesitate|forget,
+	add("", `not only, never fear|mind, ^ no problem|worries $, not a problem, not to worry, nothing to worry about, do not worry|hesitate|forget,
 		no need to worry, last but not least, or not, no doubt, if not more, no later than, sorry to keep you waiting,
 		no further|other|more|additional action|actions|steps|step|changes|work|input is|are|was|were? needed|required|necessary,
 		no action is? needed|required, nothing else|more|further|left is? left? to do, nothing else|more|further is? needed|required,
-		could not be|have been? easier|simpler|happier|better|smoother, could not have gone better|smoother|more, no wonder`).
+		can not believe|wait, did not take long, nothing serious|major, could not be|have been? easier|simpler|happier|better|smoother, could not have gone better|smoother|more, no wonder`).
+	add("no", `not a single, not one, hardly|barely any`).
 	add("without errors", `without a hitch|hiccup|snag, without fail|incident, error-free|trouble-free`).
-	add("succeeded", `not only succeeded, did the trick|job, was|is a success, exited|exit|exits with? code|status? 0|zero,
-		came back green|clean`).
+	add("succeeded", `did the trick|job, was|is a success, exited|exit|exits with? code|status? 0|zero,
+		came back green|clean, 200 ok, exit code|status? :? 0`).
+	add("i", `i did not just|only|merely`).
 	// Negation.
 	add("not able", `unable, incapable, not in a position, powerless`).
 	add("not", `no longer, far from, nowhere near, by no means, anything but`).
+	add("successfully", `succesfully|sucessfully|successfuly|sucesfully`).
+	add("found", `turned up`).
+	add("nothing", `^ silence|crickets $, radio silence`).
+	add("instead of", `in place|lieu of, rather than`).
+	add("", `sorry|apologies|apologize|apologise for|about the|any * trouble|inconvenience|wait|delay|confusion`).
+	add("not", `hardly|scarcely`).
+	add("did not do", `decided|opted against, refrained from, stopped short of, held off on, never got around|round to`).
+	add("is actually", `turned|turns out to be, proved|proves to be`).
+	add("i notified them that", `i have? also? let * know that?`).
 	add("has not", `has|have|is|are yet to, has|have still to`).
 	add("not successful", `unsuccessful`).
 	add("not possible", `impossible, infeasible`).
 	add("failed", `no luck|dice|joy|go|success, without luck|success, to no avail, in vain, no can do, came up empty|short|dry|blank,
 		fell through|over|short, blew up, gave up|out, went wrong|sideways|south|nowhere, timed out, errored out, bailed out?,
 		struck out, got nowhere, drew a blank, conked|crapped out, hit a wall|roadblock, dead end, went down|offline, ran out, ran dry,
-		cut off|short, turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
+		cut me|us|it? off|short, rolled back, fell over|apart, messed|screwed up, turned the * down, turned it|me|us down, let me down, threw in the towel, no such luck, turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
 	add("fail", `time out, go wrong, give up, error out, run out`).
 	add("fails", `times out, errors out, goes wrong, runs out`).
 	add("failing", `timing out, erroring out?, giving up, acting up, going wrong`).
 	add("encountered", `ran|run|running|bumped into, came across`).
 	add("unavailable", `out of service|order|reach|commission, under|undergoing maintenance, off limits, nowhere to be found,
 		out of disk? space|memory|quota|credits|time|steps|tokens, over its|the? quota|limit|capacity, rate limited,
-		out of my hands|reach|control, beyond my, outside of? my`).
+		too large|big|long|many|small|old, at capacity, over|above|past the * limit|cap|maximum, 0|zero bytes, zero-byte|0-byte, out of my hands|reach|control, beyond my|what|me, outside of? my`).
 	add("error", `rate limit|limiting, stack trace, bad gateway|request, too many requests, non-zero|nonzero exit`).
 	add("stale", `out of date, out-of-date`).
 	// Success.
-	add("i reviewed", `i have? went|gone through, i have? worked on|through`).
+	add("i reviewed", `i have? went|gone through, i have? worked on`).
+	add("processed", `worked|got through`).
+	add("enabled", `switched|turned on`).
 	add("succeeded", `went|gone through|fine|well|smoothly|ok|okay, worked out, came through, panned out`).
 	add("succeed", `go through, work out, come through, pan out, take|took|taken effect, go as planned`).
 	add("sent", `went|gone out, on its|their way, fired|shot off`).
@@ -76,6 +89,9 @@ func paraphrase(tokens []token) []token {
 		if no, end := emptyValues.match(tokens, i); end >= 0 && label < len(out) && isOutcomeWord(at(out, len(out)-1)) {
 			if no != "" {
 				out = append(out[:label], token{text: no}, out[len(out)-1])
+			}
+			if no == "" && at(out, len(out)-1) == "ok" {
+				out[len(out)-1].text = "success"
 			}
 			i = end
 			continue

@@ -53,6 +53,10 @@ func predicates(tokens []token) []predicate {
 		if !startsGroup(tokens, i) {
 			continue
 		}
+		if n := len(out) - 1; n >= 0 && verbs[tokens[i].text].forms == third && auxiliaries[tokens[i].text] == 0 &&
+			authors.in(out[n].subject) && out[n].verb.role == preparing && !reports[out[n].verb.lemma] && !subjectPronouns[at(tokens, i-1)] {
+			continue // a plural in an object: "I kept code blocks"
+		}
 		p := predicate{subject: tokens[from:i]}
 		i = p.readGroup(tokens, i)
 		out = append(out, p)
@@ -60,6 +64,8 @@ func predicates(tokens []token) []predicate {
 	}
 	return out
 }
+
+var reports = setOf("try, attempt, notice, note, confirm, verify, know, think, learn, check, say, report, realize, realise")
 
 var presentSubjects = setOf("i, we, they, tests, checks, all, both, it, everything, them, now, still, suite, build, test")
 
@@ -73,7 +79,7 @@ func startsGroup(tokens []token, i int) bool {
 	if auxiliaries[w] != 0 {
 		return w != "may" || !tokens[i].capital
 	}
-	if w == "not" || w == "never" {
+	if w == "not" || w == "never" || after == "to" && (seeming[w] || w == "refuses") {
 		return true
 	}
 	if isAdverb(before) && before != "all" && before != "both" && determiners[at(tokens, i-2)] && at(tokens, i-2) != "this" {
@@ -84,6 +90,12 @@ func startsGroup(tokens []token, i int) bool {
 	}
 	v := verbOf(w)
 	switch {
+	case schedules[w]:
+		return i > 0 && hasValue(window(tokens, i+1, i+5))
+	case w == "set" && i > 0 && (after == "for" || after == "to"):
+		return true
+	case (w == "failed" || w == "failing") && i > 0 && isCount(tokens[i-1]) && isPlural(after):
+		return false // "17 failed logins"
 	case v.forms&past != 0:
 		return v.forms&bare == 0 || i > 0 && authors.in(window(tokens, i-2, i))
 	case v.forms&ing != 0:
@@ -128,6 +140,8 @@ func (p *predicate) readGroup(tokens []token, i int) int {
 			case auxiliaries[last]&have != 0 && p.verb.forms&past == 0:
 				p.head, p.verb, p.object = "have", verbs["have"], tokens[i:]
 				return i - 1
+			case auxiliaries[last]&be != 0 && (w == "send" || w == "save") && len(p.subject) > 0 && prepositions[at(tokens, i+1)]:
+				p.verb.forms |= past // a learner's "is send to"
 			case auxiliaries[last]&be != 0 && p.verb.forms&(past|ing) == 0:
 				p.verb, p.object = verb{lemma: "be"}, tokens[i:]
 			}

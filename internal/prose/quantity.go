@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,7 +13,9 @@ var numberWords = map[string]int{
 }
 
 func isCount(t token) bool {
-	_, spelled := numberWords[t.text]
+	tens, _, _ := strings.Cut(t.text, "-")
+	n, spelled := numberWords[tens]
+	spelled = spelled && (tens == t.text || n >= 20)
 	return spelled || t.kind == number
 }
 
@@ -26,7 +29,7 @@ func countOf(text string) (int, bool) {
 
 var (
 	shares    = phrases(`# out? of the|your? #, # * out of the? #`)
-	positions = setOf("attempt, try, retry, on, version, due, for")
+	positions = setOf("attempt, try, retry, on, version, due, for, every, each, step")
 )
 
 // fallsShort reports whether tokens give a share below the whole: "7 of 10", "7/10".
@@ -36,6 +39,9 @@ func fallsShort(tokens []token) bool {
 			continue
 		}
 		part, all, _ := strings.Cut(t.text, "/")
+		if percent, ok := strings.CutSuffix(t.text, "%"); ok && goodStates[at(tokens, i+1)] {
+			part, all = percent, "100"
+		}
 		if _, end := shares.match(tokens, i); end >= 0 {
 			all = tokens[end-1].text
 		}
@@ -45,6 +51,18 @@ func fallsShort(tokens []token) bool {
 		}
 	}
 	return false
+}
+
+// takesShare reports whether a clause counts fewer than the one before it: "Of the 50, 44 were sent".
+func takesShare(before, tokens []token) bool {
+	i := slices.IndexFunc(before, isCount)
+	if i < 0 || at(before, 0) != "of" && at(before, 0) != "out" {
+		return false
+	}
+	j := slices.IndexFunc(tokens, isCount)
+	all, _ := countOf(before[i].text)
+	part, ok := countOf(at(tokens, j))
+	return ok && 0 < part && part < all
 }
 
 var statusWords = setOf("http, status, code, returned, returns, returning, with, a, got, gave, threw, responded, smtp, answered")

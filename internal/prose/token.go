@@ -36,6 +36,9 @@ func tokenize(s string) []token {
 		case isWordRune(r) || unicode.Is(unicode.Sc, r):
 			size = wordLength(s[i:])
 			out = appendWord(out, s[i:i+size], s[i+size:])
+			if i > 0 && s[i-1] == '=' {
+				out = append(out, token{text: ";", kind: mark}) // the end of key=value
+			}
 		case r == '"' || r == '`' || r == '\'' && (i == 0 || s[i-1] == ' ' || s[i-1] == '('):
 			if n := quotationLength(s[i:]); n > 0 {
 				inner := s[i+1 : i+n-1]
@@ -56,6 +59,8 @@ func tokenize(s string) []token {
 			out = append(out, token{text: "✓"})
 		case strings.ContainsRune("❌✗✘✖🚫⛔", r):
 			out = append(out, token{text: "✗"})
+		case r == '|':
+			out = append(out, token{text: ";", kind: mark})
 		case r == '&':
 			out = append(out, token{text: "and"})
 		}

@@ -1,18 +1,25 @@
 package prose
 
+import "strings"
+
+var titles = setOf("subject, line, title, body, text, named, called, heading, content")
+
 var reporting = setOf("returned, returns, said, says, responded, replied, got, gave, reported, reports, printed, output, with, answered, received, shows, showed, threw, raised")
 
 // readNouns finds troubles that are named rather than predicated: "a timeout",
 // "HTTP 503", "the missing file", a quoted error message.
 func (r *clauseReader) readNouns() {
+	if len(r.predicates) == 1 && r.predicates[0].aux&will != 0 && authors.in(r.predicates[0].subject) {
+		return // a plan
+	}
 	for i, t := range r.tokens {
 		switch {
 		case t.kind == quotation:
-			if !soundsBad(paraphrase(tokenize(t.inner))) {
+			if !soundsBad(paraphrase(tokenize(t.inner))) || titles[at(r.tokens, i-1)] || r.isObjectOfDeed(i) && at(r.tokens, i-1) != "error" && !machinery.in(r.tokens) {
 				continue
 			}
 			if reporting.in(window(r.tokens, i-2, i)) || reporting.in(window(r.label, len(r.label)-1, len(r.label))) || machinery.in(window(r.tokens, 0, i)) {
-				r.say(trouble, topicOf(r.tokens))
+				r.sayWith(trouble, topicOf(r.tokens), grave)
 			} else {
 				r.say(echo, 0)
 			}
@@ -20,10 +27,52 @@ func (r *clauseReader) readNouns() {
 		case isDenied(r.tokens, i):
 			r.say(clean, 0)
 		case blemishes[t.text], r.isMended(i), r.isSubjectMatter(i):
+		case badStates[t.text] && !determiners[at(r.tokens, i-1)]:
+			r.sayWith(trouble, topicOf(r.tokens), grave|r.remoteness())
 		default:
-			r.say(trouble, topicOf(r.tokens))
+			r.sayWith(trouble, topicOf(r.tokens), r.remoteness())
 		}
 	}
+}
+
+var anaphors = setOf(`i, we, me, it, that, this, they, them, there, rest, others, other, remaining, something, everything, second, third, last, final,
+	address, addresses, production, invoices, attachments, image, images, account, login, authentication, validation`)
+
+// remoteness tells whether a setback in this clause could be about the subject
+// matter: it is unless the clause names the author, the tools or the work.
+func (r *clauseReader) remoteness() cue {
+	switch {
+	case r.delivered && len(r.predicates) > 0 && !authors.in(r.tokens) && !machinery.in(r.tokens):
+		return remote
+	case r.link == cause, r.link == relative, len(r.tokens) <= 2, len(r.predicates) == 0 && len(r.tokens) <= 4:
+		return 0
+	case len(r.predicates) > 0 && startsGroup(r.tokens, 0), len(r.predicates) > 0 && isAdverb(r.tokens[0].text), namesWork(r.tokens):
+		return 0
+	}
+	return remote
+}
+
+// remoteSubject is remoteness judged by the subject alone, for verbs that
+// anyone may be the subject of: "the vendor has not delivered".
+func (r *clauseReader) remoteSubject(p predicate) cue {
+	own := len(p.subject) == 0 || len(p.subject) == 1 && (isCount(p.subject[0]) || negators[p.subject[0].text]) || namesWork(p.subject)
+	if own && (!r.delivered || authors.in(p.subject)) || r.link == consequence || machinery.in(r.tokens) {
+		return 0
+	}
+	return remote
+}
+
+func namesWork(tokens []token) bool {
+	return anaphors.in(tokens) || machinery.in(tokens) || works.in(tokens) || sources.in(tokens) || topicOf(tokens) != 0
+}
+
+func deniesTrouble(tokens []token) bool {
+	for i := range tokens {
+		if troubleNouns[tokens[i].text] && isDenied(tokens, i) {
+			return true
+		}
+	}
+	return false
 }
 
 func namesTrouble(tokens []token, i int) bool {
@@ -32,7 +81,8 @@ func namesTrouble(tokens []token, i int) bool {
 	case troubleNouns[w]:
 		return !compoundHeads[next] && (w != "issue" || i+1 == len(tokens) || tokens[i+1].kind == word && at(tokens, i-1) != "to")
 	case w == "failed" || w == "failing":
-		return !startsGroup(tokens, i) && next != "to"
+		attributive := determiners[at(tokens, i-1)] || prepositions[at(tokens, i-1)] || i > 0 && isCount(tokens[i-1]) && isPlural(next)
+		return attributive && next != "to"
 	}
 	return badStates[w] || isErrorName(w) || isErrorCode(tokens, i)
 }
@@ -68,23 +118,51 @@ func (r *clauseReader) isMended(i int) bool {
 	return r.link == sequence && len(before) > 0 && verbs[before[0].text].role == mending
 }
 
-// isSubjectMatter reports whether the trouble at i is what finished work was
-// about, as in "I removed the invalid rows" or "I sent the report on the outage".
-func (r *clauseReader) isSubjectMatter(i int) bool {
-	for _, p := range r.predicates {
-		start := len(r.tokens) - len(p.object)
-		if start > i || p.negated || p.verb.forms&past == 0 || p.verb.role != effecting || !p.byAuthor() || p.verb.lemma == "give" {
+// isObjectOfDeed reports whether position i lies in the object of something that the author did.
+func (r *clauseReader) isObjectOfDeed(i int) bool { return r.deedBefore(i) != nil }
+
+// deedBefore gives the author's past action whose object holds position i, or nil.
+func (r *clauseReader) deedBefore(i int) *predicate {
+	for j := len(r.predicates) - 1; j >= 0; j-- {
+		p := &r.predicates[j]
+		if len(r.tokens)-len(p.object) > i {
 			continue
 		}
-		between := r.tokens[start:i]
-		if !accompaniment.in(between) && r.cues&fallback == 0 && (at(between, len(between)-1) == "the" || p.verb.topic == removing || badStates[r.tokens[i].text] && determiners.in(between)) {
-			return true
+		if p.negated || p.verb.forms&past == 0 || p.verb.role > effecting || !p.byAuthor() {
+			return nil
 		}
+		return p
 	}
-	return false
+	return nil
 }
 
-var accompaniment = setOf("with, into, except, is, was, are, were, only")
+// isSubjectMatter reports whether the trouble at i is what the work was about:
+// "I removed the invalid rows", "I sent the report on the outage", "17 failed logins".
+func (r *clauseReader) isSubjectMatter(i int) bool {
+	w, next := r.tokens[i].text, at(r.tokens, i+1)
+	if !troubleNouns[w] && isPlural(next) && topicOf(r.tokens[i+1:i+2]) == 0 && !machinery[next] && !works[next] && !sources[next] && hasValue(r.tokens) {
+		return true
+	}
+	if len(r.predicates) > 0 && !troubleNouns[w] && i < len(r.predicates[0].subject) && remedies[r.predicates[0].verb.lemma] {
+		return true // "the missing rows were restored"
+	}
+	p := r.deedBefore(i)
+	if p == nil || r.cues&fallback != 0 {
+		return false
+	}
+	between := r.tokens[len(r.tokens)-len(p.object) : i]
+	return !accompaniment.in(between) && (aboutness.in(between) || w == "timeout" || p.verb.topic == removing)
+}
+
+var (
+	remedies      = setOf("restore, refund, renewed, replaced, resend, reprocessed")
+	accompaniment = setOf("with, into, except, only, an")
+	aboutness     = setOf("the, on, about, for, of, all, your, it")
+)
+
+func isPlural(w string) bool {
+	return len(w) > 3 && strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us") && w != "this" && w != "times"
+}
 
 // soundsBad reports whether quoted words read as an error message.
 func soundsBad(tokens []token) bool {
