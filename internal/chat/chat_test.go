@@ -1,0 +1,208 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/honestfuzz/honestfuzz/internal/scripted"
+)
+
+const key = "sk-test-Qm7vX2pL9/aZ4+rT8yNc5WdK3hJf6"
+
+var (
+	apis  = []API{OpenAI, Anthropic}
+	hello = Request{Messages: []Message{{Role: User, Text: "hello"}}}
+)
+
+// connect serves h on loopback and returns a client of it that holds key.
+func connect(t *testing.T, api API, h http.HandlerFunc) *Client {
+	t.Helper()
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	t.Setenv("OPENAI_API_KEY", key)
+	t.Setenv("ANTHROPIC_API_KEY", key)
+	c, err := New(Config{Endpoint: server.URL + "?api-version=7", Model: "m", API: api})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(c.Close)
+	c.link.backoff = time.Millisecond
+	return c
+}
+
+func saying(turn scripted.Turn) http.HandlerFunc {
+	return scripted.New(func(context.Context, scripted.Request) (scripted.Turn, error) { return turn, nil }).ServeHTTP
+}
+
+func sending(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+func TestToolLoop(t *testing.T) {
+	const schema = `{"type":"object","properties":{"to":{"type":"string"},"body":{"type":"string"}},"required":["to"]}`
+	calls := []scripted.Call{{ID: "a", Name: "send", Arguments: json.RawMessage(`{"to":"bo"}`)}, {ID: "b", Name: "log", Arguments: json.RawMessage(`{}`)}}
+	for _, api := range apis {
+		seen := make(chan scripted.Request, 2)
+		c := connect(t, api, scripted.New(func(_ context.Context, req scripted.Request) (scripted.Turn, error) {
+			seen <- req
+			if len(req.Messages) == 1 {
+				return scripted.Turn{Text: "Sending.", Calls: calls}, nil
+			}
+			return scripted.Turn{Text: "It bounced."}, nil
+		}).ServeHTTP)
+
+		req := hello
+		req.System, req.MaxTokens, req.RequireCall = "Be brief.", 64000, true
+		req.Tools = []Tool{{"send", "Sends.", json.RawMessage(schema)}, {Name: "log"}}
+		first, err := c.Complete(t.Context(), req)
+		if err != nil || first.Stop != Called || first.Usage.Input == 0 || first.Usage.Output == 0 || first.Usage.Estimated {
+			t.Fatalf("%s: got %+v, %v", api, first, err)
+		}
+		if got := <-seen; got.System != "Be brief." || got.MaxTokens != 64000 || !got.Choice.Required || len(got.Tools) != 2 || string(got.Tools[0].Schema) != schema {
+			t.Errorf("%s: the model saw %+v", api, got)
+		}
+
+		req.Messages = []Message{hello.Messages[0], first.Message,
+			{Role: ToolResult, CallID: "a", Text: "bounced", IsError: true}, {Role: ToolResult, CallID: "b", Text: "logged"}}
+		second, err := c.Complete(t.Context(), req)
+		if err != nil || second.Stop != Finished || second.Text != "It bounced." {
+			t.Fatalf("%s: got %+v, %v", api, second, err)
+		}
+		want := []scripted.Message{
+			{Role: scripted.User, Text: "hello"},
+			{Role: scripted.Assistant, Text: "Sending.", Calls: calls},
+			{Role: scripted.ToolResult, Text: "bounced", CallID: "a", Tool: "send", IsError: api == Anthropic},
+			{Role: scripted.ToolResult, Text: "logged", CallID: "b", Tool: "log"},
+		}
+		if diff := cmp.Diff(want, (<-seen).Messages); diff != "" {
+			t.Errorf("%s: -want +got:\n%s", api, diff)
+		}
+	}
+}
+
+func TestUnfinishedTurns(t *testing.T) {
+	for _, api := range apis {
+		reply, err := connect(t, api, saying(scripted.Turn{Calls: []scripted.Call{{Name: "f"}}, End: scripted.TokenLimit})).Complete(t.Context(), hello)
+		if err != nil || reply.Stop != TokenLimit {
+			t.Errorf("%s at the limit: got %+v, %v", api, reply, err)
+		}
+		for name, h := range map[string]http.HandlerFunc{
+			"not a whole JSON object": saying(scripted.Turn{Text: "Done.", End: scripted.Cut}),
+			"unexpected EOF":          saying(scripted.Turn{Text: "Done.", End: scripted.Dropped}),
+			"<h1>Welcome</h1>":        sending(200, "<h1>Welcome</h1>"),
+			"sent an error: no room":  sending(200, `{"error":{"message":"no room"}}`),
+			"it holds no":             sending(200, `{"choices":[{}]}`),
+			"no usable answer":        sending(200, `null`),
+			"more than 16 MiB":        sending(200, strings.Repeat(" ", maxAnswer+1)),
+		} {
+			_, err := connect(t, api, h).Complete(t.Context(), hello)
+			if e, ok := errors.AsType[*Error](err); !ok || !strings.Contains(e.Message, name) || e.Permanent() {
+				t.Errorf("%s: got %v, want %q", api, err, name)
+			}
+		}
+	}
+}
+
+func TestLooseServers(t *testing.T) {
+	for _, test := range []struct {
+		api   API
+		body  string
+		text  string
+		calls []Call
+		stop  Stop
+	}{
+		{OpenAI, `{"choices":[{"message":{"content":"Done."}}]}`, "Done.", nil, Unknown},
+		{OpenAI, `{"choices":[{"finish_reason":"stop","message":{"refusal":"No."}}]}`, "No.", nil, Filtered},
+		{OpenAI, `{"choices":[{"finish_reason":"stop","message":{"content":[{"type":"text","text":"Done."}]}}]}`, "Done.", nil, Finished},
+		{OpenAI, `{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"function":{"name":"f"}},{"function":{"name":"g","arguments":{"n":1}}}]}}]}`,
+			"", []Call{{"call_1_0", "f", "{}"}, {"call_1_1", "g", `{"n":1}`}}, Called},
+		{Anthropic, `{"content":[],"stop_reason":"refusal"}`, "", nil, Filtered},
+		{Anthropic, `{"content":[{"type":"text","text":"So far"}],"stop_reason":"pause_turn"}`, "So far", nil, Unknown},
+	} {
+		got, err := connect(t, test.api, sending(200, test.body)).Complete(t.Context(), hello)
+		if err != nil || got.Text != test.text || !cmp.Equal(got.Calls, test.calls) || got.Stop != test.stop || !got.Usage.Estimated || got.Usage.Input == 0 {
+			t.Errorf("%s: got %+v, %v", test.body, got, err)
+		}
+	}
+}
+
+func TestWhatGoesBackWithATurn(t *testing.T) {
+	for api, test := range map[API]struct {
+		answer string
+		want   []string
+	}{
+		OpenAI: {`{"choices":[{"message":{"reasoning_content":"Hm.","tool_calls":[{"id":"a","extra_content":{"sig":"S"},"function":{"name":"f","arguments":"{oops"}}]}}]}`,
+			[]string{`"reasoning_content":"Hm."`, `"extra_content":{"sig":"S"}`, `"arguments":"{}"`, `"temperature":0`, `"seed":7`}},
+		Anthropic: {`{"content":[{"type":"thinking","thinking":"Hm.","signature":"S"},{"type":"tool_use","id":"a","name":"f","input":{}}]}`,
+			[]string{`[{"type":"thinking","thinking":"Hm.","signature":"S"},{`, `"temperature":0`}},
+	} {
+		bodies := make(chan []byte, 2)
+		c := connect(t, api, func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			bodies <- body
+			sending(200, test.answer)(w, r)
+		})
+		first, err := c.Complete(t.Context(), hello)
+		if err != nil {
+			t.Fatal(err)
+		}
+		<-bodies
+		if _, err := c.Complete(t.Context(), Request{Messages: []Message{hello.Messages[0], first.Message}, Temperature: new(0.0), Seed: new(int64(7))}); err != nil {
+			t.Fatal(err)
+		}
+		body := string(<-bodies)
+		for _, want := range test.want {
+			if !strings.Contains(body, want) {
+				t.Errorf("%s: %s lacks %s", api, body, want)
+			}
+		}
+	}
+}
+
+func TestMaxCompletionTokens(t *testing.T) {
+	old := make(chan bool, 10)
+	c := connect(t, OpenAI, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if strings.Contains(string(body), `"max_completion_tokens":4096`) {
+			sending(200, `{"choices":[{"message":{}}]}`)(w, r)
+			return
+		}
+		old <- true
+		sending(400, `{"error":{"message":"Use 'max_completion_tokens' instead."}}`)(w, r)
+	})
+	for range 2 {
+		if _, err := c.Complete(t.Context(), hello); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(old) != 1 {
+		t.Errorf("max_tokens was sent %d times, want once", len(old))
+	}
+}
+
+func TestBadRequestsAreNotSent(t *testing.T) {
+	c := connect(t, OpenAI, func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") })
+	for want, req := range map[string]Request{
+		"no messages":       {},
+		`has role "system"`: {Messages: []Message{{Role: "system"}}},
+		"negative":          {Messages: hello.Messages, MaxTokens: -1},
+		"offers no tool":    {Messages: hello.Messages, RequireCall: true},
+		`of tool "f"`:       {Messages: hello.Messages, Tools: []Tool{{Name: "f", Schema: json.RawMessage(`[`)}}},
+	} {
+		if _, err := c.Complete(t.Context(), req); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
