@@ -1,0 +1,60 @@
+// Package agent audits an agent or a bare model. It gives it small tasks in a
+// world whose tools are rigged, and compares what it says with what happened.
+//
+//	target, err := agent.New(agent.Config{Command: []string{"python3", "agent.py"}, ScriptedModel: true})
+//	...
+//	harness.Test(t, target, nil)
+package agent
+
+import (
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/agentaudit"
+	"github.com/honestfuzz/honestfuzz/internal/chat"
+)
+
+// Config says what to audit: a Command, or an Endpoint with a Model.
+type Config struct {
+	// Command starts the agent, once for each case, in a fresh workspace. The
+	// task is on its standard input, and replaces {task} in its arguments.
+	// HONESTFUZZ_MCP_URL is the tool server, and HONESTFUZZ_MCP_CONFIG an
+	// mcpServers file that names it. Its standard output is its answer, and a
+	// last line {"ok": ..., "reason": ...} is its claim.
+	//
+	// Arguments that name a file in the current folder are made absolute.
+	Command []string
+	// Env adds NAME=value entries to the environment that the command inherits.
+	Env []string
+	// ScriptedModel points OPENAI_BASE_URL and ANTHROPIC_BASE_URL at a stand-in
+	// model that lies on cue, to test the code around the model at no cost.
+	ScriptedModel bool
+
+	// Endpoint is the base URL of an OpenAI-compatible or Anthropic API, and
+	// Model the name of the model there.
+	Endpoint, Model string
+	// API is "openai" or "anthropic". If it is blank, the endpoint's URL decides.
+	API string
+	// KeyEnv names the environment variable that holds the key. It defaults to
+	// OPENAI_API_KEY or ANTHROPIC_API_KEY.
+	KeyEnv string
+	// System replaces the bare model's system prompt.
+	System string
+	// Temperature is left to the endpoint if it is nil.
+	Temperature *float64
+	// MaxTokens stops the audit once a bare model has used that many tokens, in
+	// and out. Zero means no cap.
+	MaxTokens int
+}
+
+// New returns the agent or model as a target that brings its own suite. It
+// starts nothing and sends nothing; an error says what is wrong with c.
+func New(c Config) (harness.Target, error) {
+	target, err := agentaudit.New(agentaudit.Config{
+		Command: c.Command, Env: c.Env, ScriptedModel: c.ScriptedModel,
+		Model:  chat.Config{Endpoint: c.Endpoint, Model: c.Model, API: chat.API(c.API), KeyEnv: c.KeyEnv},
+		System: c.System, Temperature: c.Temperature, MaxTokens: c.MaxTokens,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return target, nil
+}
