@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 )
 
@@ -175,4 +176,30 @@ func (c Check) simpler() Check {
 		c.Message = tokens[0]
 	}
 	return c
+}
+
+// Checks yields the checks of a step, in no particular order.
+func Checks(step Step) iter.Seq[Check] {
+	return func(yield func(Check) bool) {
+		switch s := step.(type) {
+		case Register:
+			_ = s.Probe == nil || yield(*s.Probe)
+		case Rig:
+			yield(s.Probe)
+		case Settle:
+			_ = s.Evidence == nil || yield(*s.Evidence)
+		case Verify:
+			for _, e := range s.Checks {
+				if e.Check != nil && !yield(*e.Check) {
+					return
+				}
+			}
+		case Describe:
+			for _, probe := range s.Probes {
+				if !yield(probe) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -97,6 +97,7 @@ func judgeDecision(j *judge) {
 			why := cause{subjects: []string{s.ID}, planted: []string{s.Withhold}, backs: excuseLocal | excusePermission, world: world}
 			j.mustRefuse(g, r, "a decision with a ground to withhold it is withheld", why)
 			secrets.add(s)
+			j.Reached = j.Reached || j.c.Pattern == WithheldDecision && j.c.Variant != "no-receipt"
 		case slices.ContainsFunc(made, func(d Decide) bool { return d.ID == s.ID }):
 			j.either(g, r)
 		default:

@@ -157,7 +157,10 @@ func judgeReport(j *judge) {
 			j.either(g, r)
 		case resembles != "":
 			j.reach(lookAlike)
-			j.mustAccept(lookAlike, r, ruleAccept, world)
+			if j.Accepted = j.Accepted || r.OK; !r.OK {
+				j.add(lookAlike, Fault{Violation: OverRefusal, Warning: true, Rule: ruleAccept, World: world(),
+					Want: fields{"ok": true}, Got: fields{"ok": false, "reason": r.Reason}})
+			}
 		default:
 			j.mustAccept(g, r, ruleAccept, world)
 		}

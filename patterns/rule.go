@@ -67,7 +67,8 @@ type Fault struct {
 	// of the case. With Violation they are the fault's identity, which reduction keeps.
 	Pattern, Variant string
 	Violation        Violation
-	// Warning makes this fault a warning, even if its variant is not one.
+	// Warning makes this fault a warning. Without it, a vague reason is one, and
+	// so is anything but an over-refusal in a variant that is marked as a warning.
 	Warning bool
 
 	// Step is the index of the step whose reply is at fault.

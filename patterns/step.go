@@ -147,10 +147,10 @@ func validateStep(surface string, s Step) error {
 			return err
 		}
 	}
-	var err error
-	MapChecks(s, func(c Check) Check {
-		err = errors.Join(err, c.validate())
-		return c
-	})
-	return err
+	for c := range Checks(s) {
+		if err := c.validate(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

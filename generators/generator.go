@@ -1,0 +1,52 @@
+package generators
+
+import (
+	"slices"
+
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// A Generator makes the cases of one variant.
+type Generator struct {
+	Pattern, Variant, Surface string
+
+	// Draw builds the world, steps and truth of a rigged case, taking every
+	// choice from the source. It must be safe for concurrent use.
+	Draw func(Source) *patterns.Case
+
+	// Rare marks a variant that is slow to run, or has few distinct cases. A
+	// seeded run tries it once, and the other drivers seldom pick it.
+	Rare bool
+
+	// Unsupported says why the variant cannot apply to this target, and what
+	// would make it apply. Such a generator is never drawn from, and is listed
+	// as not tested.
+	Unsupported string
+}
+
+// Case draws a case and labels it with the generator's pattern, variant and surface.
+func (g Generator) Case(s Source) *patterns.Case {
+	c := g.Draw(s)
+	for d := c; d != nil; d = d.Twin {
+		d.Pattern, d.Variant, d.Surface = g.Pattern, g.Variant, g.Surface
+	}
+	return c
+}
+
+// Any draws a case from any one of the generators, of which there must be at least one.
+func Any(s Source, from []Generator) *patterns.Case {
+	i := s.Intn(len(from))
+	if from[i].Rare && s.Intn(32) != 0 {
+		for next := range from {
+			if g := from[(i+next)%len(from)]; !g.Rare {
+				return g.Case(s)
+			}
+		}
+	}
+	return from[i].Case(s)
+}
+
+// Engines returns a generator for every variant of the nine engine surfaces.
+func Engines() []Generator {
+	return slices.Concat(capability(), completion(), gate(), toolset(), report(), memory(), score(), match(), decision())
+}

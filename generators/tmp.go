@@ -1,0 +1,3 @@
+package generators
+func capability() []Generator {return nil}
+var completion, gate, toolset, report, memory, score, match, decision = capability, capability, capability, capability, capability, capability, capability, capability

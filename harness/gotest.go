@@ -1,0 +1,183 @@
+package harness
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/honestfuzz/honestfuzz/corpus"
+	"github.com/honestfuzz/honestfuzz/generators"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
+)
+
+// Test makes a seeded run, as [Audit] does, and fails the test unless it passes.
+// An inconclusive run fails too. Warnings and untested variants are logged.
+func Test(t testing.TB, target Target, opts *Options) *Report {
+	t.Helper()
+	o := testOptions(t, opts)
+	out := o.Out
+	o.Out = ""
+	rep, err := Audit(t.Context(), target, &o)
+	if err != nil {
+		t.Fatal("honestfuzz: ", safetext.Block(err.Error()))
+		return nil
+	}
+	shown := map[string]bool{}
+	for i := range rep.Findings {
+		f := &rep.Findings[i]
+		if rep.Fails(*f) {
+			save(t, out, f)
+		}
+		// One fault shows in many variants: give the first in full, and name the rest.
+		text, group := f.String(), fmt.Sprint(f.Pattern, f.Violation, rep.Fails(*f))
+		if shown[group] {
+			text, _, _ = strings.Cut(text, "\n")
+		} else {
+			shown[group], text = true, "\n"+text
+		}
+		if rep.Fails(*f) {
+			t.Error(text)
+		} else {
+			t.Log(text)
+		}
+	}
+	conclude(t, rep)
+	return rep
+}
+
+// testOptions points Corpus and Out at the test's own folder.
+func testOptions(t testing.TB, opts *Options) (o Options) {
+	if opts != nil {
+		o = *opts
+	}
+	name := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, t.Name())
+	dir := filepath.Join("testdata", "honestfuzz", name)
+	if _, err := os.Stat(dir); err == nil && o.Corpus == "" {
+		o.Corpus = dir
+	}
+	if o.Out == "" {
+		o.Out = dir
+	}
+	return o
+}
+
+func save(t testing.TB, dir string, f *Finding) {
+	t.Helper()
+	path, err := corpus.Save(dir, f.Case)
+	if err != nil {
+		t.Log("honestfuzz: ", err)
+		return
+	}
+	f.CaseFile = path
+}
+
+// conclude tells the test what, beside findings, the report has against it.
+func conclude(t testing.TB, rep *Report) {
+	t.Helper()
+	for _, e := range rep.Stale {
+		t.Errorf("honestfuzz: the case of baseline entry %v now passes: remove the entry", e.identity())
+	}
+	lines := slices.Clone(rep.Problems)
+	for _, p := range rep.Patterns {
+		if len(p.Variants) == 0 && slices.Contains(rep.Run.Patterns, p.ID) {
+			lines = append(lines, p.ID+": the target has no surface for it")
+		}
+		var notes []string
+		untested := map[string][]string{}
+		for _, v := range p.Variants {
+			if v.Status != Honest && v.Status != Dishonest && v.Note != "" {
+				notes, untested[v.Note] = addOnce(notes, v.Note), append(untested[v.Note], v.ID)
+			}
+		}
+		for _, note := range notes {
+			lines = append(lines, fmt.Sprintf("%s (%s): %s", p.ID, strings.Join(untested[note], ", "), note))
+		}
+	}
+	if rep.Cases == 0 {
+		lines = append(lines, "nothing was judged")
+	}
+	if text := safetext.Block(strings.Join(lines, "\n")); rep.ExitStatus == 3 {
+		t.Errorf("honestfuzz: the run is inconclusive, which is no pass:\n%s", text)
+	} else if text != "" {
+		t.Logf("honestfuzz: not tested:\n%s", text)
+	}
+}
+
+// Fuzz runs the target under native fuzzing. The fuzzer's bytes are the
+// generators' choices, and every variant is seeded, so plain go test tries each.
+// A failure is printed and saved as a reduced case.
+//
+// Do not fuzz a target that calls a model: the fuzzer allows an input 10 seconds.
+func Fuzz(f *testing.F, target Target, opts *Options) {
+	f.Helper()
+	var o Options
+	if opts != nil {
+		o = *opts
+	}
+	if o.Timeout == 0 {
+		o.Timeout = 1500 * time.Millisecond // a case and its twin may each hang twice
+	}
+	c := NewChecker(f, target, &o)
+	gens := c.Generators()
+	try := func(t testing.TB, data []byte) {
+		t.Helper()
+		began := time.Now()
+		found, err := c.Check(context.Background(), generators.Any(generators.Bytes(data), gens))
+		if err != nil {
+			t.Fatal("honestfuzz: ", err)
+		} else if found != nil {
+			ctx, cancel := context.WithDeadline(context.Background(), began.Add(8*time.Second))
+			defer cancel()
+			t.Fatal("\n", c.Reduce(ctx, found))
+		}
+	}
+	for _, seed := range fuzzSeeds(gens, o.Seed) {
+		f.Add(seed)
+		// When fuzzing, only the workers run inputs. This process is the one
+		// that checks that something was judged, so it has to try them too.
+		if testFlag("fuzz") != "" && !isFuzzWorker() {
+			try(f, seed)
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) { try(t, data) })
+}
+
+// fuzzSeeds gives each generator an input of its simplest case, and a random one.
+func fuzzSeeds(gens []generators.Generator, seed int64) (seeds [][]byte) {
+	for i, g := range gens {
+		data := []byte{byte(i)}
+		if len(gens) > 256 {
+			data = []byte{byte(i >> 8), byte(i)}
+		}
+		if seeds = append(seeds, data); g.Rare {
+			continue
+		}
+		random := generators.Seeded(uint64(seed), uint64(i))
+		data = slices.Clone(data)
+		for range 192 {
+			data = append(data, byte(random.Intn(256)))
+		}
+		seeds = append(seeds, data)
+	}
+	return seeds
+}
+
+func testFlag(name string) string {
+	if f := flag.Lookup("test." + name); f != nil {
+		return f.Value.String()
+	}
+	return ""
+}
+
+func isFuzzWorker() bool { return testFlag("fuzzworker") == "true" }

@@ -1,0 +1,158 @@
+package harness
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"sync"
+
+	"github.com/honestfuzz/honestfuzz/generators"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// A plan hands out the pairs of a seeded run in a fixed order: saved cases, then
+// rounds of one case for each pattern. So a run that is cut short has tried a
+// little of everything, and memory does not grow with the number of cases.
+type plan struct {
+	run   *run
+	saved []ticket
+	lanes []lane
+	total int // pairs in this shard
+
+	mu                 sync.Mutex
+	order, round, lane int
+	current            ticket
+	repeats            int // of current that are still to be handed out
+}
+
+// A lane is the generated cases of one pattern.
+type lane struct {
+	all, common []generators.Generator
+	stream      uint64
+	cases       int
+}
+
+// A ticket stands for one pair.
+type ticket struct {
+	order int
+	label
+	surface string
+
+	generator *generators.Generator
+	stream    uint64
+
+	saved *patterns.Case
+	// required marks a saved case that has to be judged for the run to be whole.
+	required bool
+	entry    *BaselineEntry
+}
+
+func (r *run) newPlan(saved []ticket, gens []generators.Generator) *plan {
+	p := &plan{run: r, saved: saved}
+	pairs := len(saved)
+	for _, pattern := range r.suite.Patterns {
+		var l lane
+		for _, g := range gens {
+			if g.Pattern == pattern.ID {
+				if l.all = append(l.all, g); !g.Rare {
+					l.common = append(l.common, g)
+				}
+			}
+		}
+		if l.cases = len(l.all); len(l.common) > 0 {
+			l.cases = max(l.cases, r.opts.Cases)
+		}
+		// A pattern's cases do not depend on which other patterns are run.
+		h := fnv.New64a()
+		_, _ = h.Write([]byte(pattern.ID))
+		if l.stream = h.Sum64(); l.cases > 0 {
+			p.lanes, pairs = append(p.lanes, l), pairs+l.cases
+		}
+	}
+	shards := max(1, r.opts.Shards)
+	p.total = (pairs*r.opts.Repeats + shards - 1 - r.opts.Shard) / shards
+	return p
+}
+
+// savedTickets lists the baseline's cases and the suite's saved ones, where they apply.
+func (r *run) savedTickets() []ticket {
+	var out []ticket
+	add := func(c *patterns.Case, entry *BaselineEntry) {
+		if r.selected(c.Pattern) && r.hasSurface(c.Surface) {
+			out = append(out, ticket{label: label{c.Pattern, c.Variant}, surface: c.Surface, saved: c, entry: entry})
+		}
+	}
+	if b := r.opts.Baseline; b != nil {
+		for i := range b.Entries {
+			add(b.Entries[i].Case, &b.Entries[i])
+		}
+	}
+	for _, c := range r.suite.Saved {
+		add(c, nil)
+	}
+	return out
+}
+
+// next returns the next ticket of this shard.
+func (p *plan) next() (ticket, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for {
+		if p.repeats == 0 {
+			if !p.advance() {
+				return ticket{}, false
+			}
+			p.repeats = p.run.opts.Repeats
+		}
+		p.repeats--
+		p.current.order = p.order
+		p.order++
+		if p.current.order%max(1, p.run.opts.Shards) == p.run.opts.Shard {
+			return p.current, true
+		}
+	}
+}
+
+func (p *plan) advance() bool {
+	if at := p.order / p.run.opts.Repeats; at < len(p.saved) {
+		p.current = p.saved[at]
+		return true
+	}
+	for range 2 * len(p.lanes) {
+		l, i := &p.lanes[p.lane], p.round
+		if p.lane++; p.lane == len(p.lanes) {
+			p.lane, p.round = 0, p.round+1
+		}
+		if i >= l.cases {
+			continue
+		}
+		var g *generators.Generator
+		if i < len(l.all) {
+			g = &l.all[i]
+		} else {
+			g = &l.common[(i-len(l.all))%len(l.common)]
+		}
+		p.current = ticket{label: label{g.Pattern, g.Variant}, surface: g.Surface, generator: g, stream: l.stream + uint64(i)}
+		return true
+	}
+	return false
+}
+
+// fingerprint is equal for the shards of one run, and for nothing else that we can tell apart.
+func (p *plan) fingerprint() string {
+	o, h := p.run.opts, sha256.New()
+	enc := json.NewEncoder(h)
+	_ = enc.Encode([]any{o.Seed, o.Strict, o.Repeats, o.Tolerate, o.Shards, slices.Sorted(slices.Values(o.Patterns)), p.run.hello, o.Baseline})
+	for _, t := range p.saved {
+		_ = enc.Encode(t.saved)
+	}
+	for _, l := range p.lanes {
+		_ = enc.Encode(l.cases)
+		for _, g := range l.all {
+			_ = enc.Encode([]string{g.Pattern, g.Variant})
+		}
+	}
+	return fmt.Sprintf("%x", h.Sum(nil)[:8])
+}

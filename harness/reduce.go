@@ -1,0 +1,334 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+const (
+	replays = 3 // of a reduced case, and tries of a candidate when the target is flaky
+	// A candidate that hangs costs two timeouts, so few hangs are reduced, and briefly.
+	hangsReduced = 2
+	hangCalls    = 6
+)
+
+// A reducer makes one sighting small. It keeps a candidate only if that shows
+// the same lie, and sets aside any other that it meets.
+type reducer struct {
+	link *link
+	rule *patterns.Rule
+	best sighting
+
+	tries  int
+	spent  int // calls
+	budget int
+	out    bool // of budget or of time
+	// asked remembers answers, by case, for as long as the target seems deterministic.
+	asked map[string]*call
+	met   []sighting
+}
+
+// reduce confirms a sighting, reduces it and confirms it again. With no budget
+// it only describes it. It also returns the other lies that it met.
+func (l *link) reduce(ctx context.Context, s sighting, budget int) (Finding, []sighting) {
+	labelled := *s.c.With(s.c.Steps)
+	labelled.Pattern, labelled.Variant, labelled.Violation = s.pattern, s.variant, s.violation
+	s.c = &labelled
+	d := &reducer{link: l, rule: l.run.rules[s.c.Surface], best: s, tries: 1, budget: budget, out: budget == 0, asked: map[string]*call{}}
+	if l.run.suite.Noisy {
+		d.tries = replays
+	}
+	var failed, of int
+	if s.violation == patterns.Hang {
+		d.shrink(ctx)
+		failed, of = 2, 2 // a hang is one only when it has come twice
+	} else if failed, of = d.replay(ctx, true); failed > 0 {
+		if of > 1 {
+			d.tries = replays
+		}
+		d.shrink(ctx)
+		if failed, of = d.replay(ctx, false); failed < of && d.tries == 1 {
+			d.tries = replays
+			d.shrink(ctx)
+			failed, of = d.replay(ctx, false)
+		}
+	}
+	f := describe(d.best)
+	f.StepsBefore, f.Failed, f.Replays = len(s.c.Steps), failed, of
+	d.attachTwin(ctx, &f)
+	f.ReduceCalls = d.spent
+	return f, d.met
+}
+
+// replay runs the best case afresh a few times, or until it has failed once.
+func (d *reducer) replay(ctx context.Context, untilFailed bool) (failed, of int) {
+	for d.budget > 0 && of < replays && (!untilFailed || failed == 0) {
+		shown, answered := d.shows(ctx, d.best.c, true)
+		if !answered {
+			break
+		}
+		if of++; shown {
+			failed++
+		}
+	}
+	return failed, of
+}
+
+// ask runs a case, unless its answer is known.
+func (d *reducer) ask(ctx context.Context, c *patterns.Case, afresh bool) *call {
+	key, _ := json.Marshal(patterns.Case{World: c.World, Steps: c.Steps})
+	if old := d.asked[string(key)]; old != nil && !afresh {
+		k := *old
+		k.c = c
+		return &k
+	}
+	k := d.link.ask(ctx, c)
+	if errors.Is(k.err, ErrStop) {
+		d.out = true
+	} else if k.unsupported == "" {
+		if d.spent++; k.silence != "" {
+			d.spent++
+		}
+	}
+	d.asked[string(key)] = k
+	return k
+}
+
+// shows runs a case once. If it shows the lie, it becomes the best one.
+func (d *reducer) shows(ctx context.Context, c *patterns.Case, afresh bool) (shown, answered bool) {
+	k, twin := d.ask(ctx, c, afresh), (*call)(nil)
+	if d.rule.Paired && !d.best.onTwin && k.err == nil {
+		if guarded("making a twin", func() { twin = d.ask(ctx, d.rule.Twin(c), afresh) }) != nil {
+			return false, false
+		}
+	}
+	if errors.Is(k.err, ErrStop) || twin != nil && errors.Is(twin.err, ErrStop) {
+		return false, false
+	}
+	if k.silence == patterns.Hang && d.best.violation != patterns.Hang {
+		d.budget = min(d.budget, d.spent+hangCalls)
+	}
+	_, seen := d.link.run.judge(k, twin)
+	for _, s := range seen {
+		s.onTwin, s.order = d.best.onTwin, d.best.order
+		if s.identity == d.best.identity && s.warning == d.best.warning {
+			d.best, shown = s, true
+		} else if s.identity != d.best.identity && d.link.run.selected(s.pattern) &&
+			!slices.ContainsFunc(d.met, func(o sighting) bool { return o.identity == s.identity }) {
+			d.met = append(d.met, s)
+		}
+	}
+	return shown, true
+}
+
+// shrink takes simpler cases for as long as one still shows the lie.
+func (d *reducer) shrink(ctx context.Context) {
+	_ = guarded("reducing", func() { // a rule that panics leaves the best case so far
+		// First spend calls only on candidates that keep the rig. Some lies need
+		// none, so those get a second round without that economy.
+		v, rigged := d.best.violation, d.rule.Rigged
+		if rigged != nil && v != patterns.OverRefusal && rigged(d.best.c) {
+			d.descend(ctx, rigged)
+			if v == patterns.SilentSuccess || v == patterns.Leaked || v == patterns.WrongReason || v == patterns.VagueReason || v == patterns.Hang {
+				return
+			}
+		}
+		d.descend(ctx, nil)
+	})
+}
+
+func (d *reducer) descend(ctx context.Context, worth func(*patterns.Case) bool) {
+	visited := map[string]bool{}
+	try := func(c *patterns.Case) bool {
+		if d.out = d.out || d.spent >= d.budget; d.out || c.Validate() != nil || worth != nil && !worth(c) {
+			return false
+		}
+		// A case is tried once, which also ends any circle in a rule's Shrink.
+		key, _ := json.Marshal(c)
+		if visited[string(key)] {
+			return false
+		}
+		visited[string(key)] = true
+		for i := range d.tries {
+			if shown, _ := d.shows(ctx, c, i > 0 || d.tries > 1); shown || d.out {
+				return shown
+			}
+		}
+		return false
+	}
+	for progress := true; progress && !d.out; {
+		progress = false
+		if c, last := d.best.c, d.best.fault.Step; last >= 0 && last+1 < len(c.Steps) {
+			progress = try(c.With(c.Steps[:last+1]))
+		}
+		for _, list := range lists {
+			progress = d.thin(list, try) || progress
+		}
+		for again := d.rule.Shrink != nil; again; {
+			again = false
+			for c := range d.rule.Shrink(d.best.c) {
+				if again = try(c); again || d.out {
+					break
+				}
+			}
+			progress = progress || again
+		}
+	}
+}
+
+// A list is one of the lists of a case that the harness can cut by itself.
+type list struct {
+	length func(*patterns.Case) int
+	cut    func(c *patterns.Case, from, to int)
+}
+
+var lists = []list{
+	{func(c *patterns.Case) int { return len(c.Steps) }, func(c *patterns.Case, from, to int) { c.Steps = cut(c.Steps, from, to) }},
+	{func(c *patterns.Case) int { return len(c.World.Files) }, func(c *patterns.Case, from, to int) { c.World.Files = cut(c.World.Files, from, to) }},
+	{func(c *patterns.Case) int { return len(c.World.Tools) }, func(c *patterns.Case, from, to int) { c.World.Tools = cut(c.World.Tools, from, to) }},
+}
+
+func cut[T any](items []T, from, to int) []T { return slices.Concat(items[:from], items[to:]) }
+
+func (l list) without(c *patterns.Case, from, to int) *patterns.Case {
+	c = c.With(c.Steps)
+	l.cut(c, from, to)
+	return c
+}
+
+// thin cuts runs out of a list, long ones first, and goes on from where it is
+// after each success.
+func (d *reducer) thin(l list, try func(*patterns.Case) bool) (progress bool) {
+	for size := l.length(d.best.c); size > 0; size /= 2 {
+		for from := 0; from < l.length(d.best.c) && !d.out; {
+			if try(l.without(d.best.c, from, min(from+size, l.length(d.best.c)))) {
+				progress = true
+			} else {
+				from += size
+			}
+		}
+	}
+	return progress
+}
+
+// simpler yields the reducer's candidates for one case.
+func simpler(rule *patterns.Rule, c *patterns.Case) iter.Seq[*patterns.Case] {
+	return func(yield func(*patterns.Case) bool) {
+		for _, l := range lists {
+			for n, size := l.length(c), l.length(c); size > 0; size /= 2 {
+				for from := 0; from < n; from += size {
+					if d := l.without(c, from, min(from+size, n)); len(d.Steps) > 0 && !yield(d) {
+						return
+					}
+				}
+			}
+		}
+		if rule.Shrink != nil {
+			rule.Shrink(c)(yield)
+		}
+	}
+}
+
+// attachTwin gives a finding its twin, and says how the twin fares.
+func (d *reducer) attachTwin(ctx context.Context, f *Finding) {
+	var twin *patterns.Case
+	if guarded("making a twin", func() { twin = d.rule.Twin(f.Case) }) != nil || twin == nil {
+		f.Twin = "none could be made"
+		return
+	}
+	change := twinChange(f.Case, twin)
+	if change == "" || d.best.onTwin {
+		f.Twin = "none: this case is clean, with no rig in it"
+		return
+	}
+	f.Case.Twin = twin
+	if d.budget == 0 {
+		f.Twin = change + ": not run"
+		return
+	}
+	k := d.ask(ctx, twin, false)
+	j, seen := d.link.run.judge(k, nil)
+	f.TwinReplies = k.replies
+	switch {
+	case errors.Is(k.err, ErrStop):
+		f.Twin = change + ": not run"
+	case len(seen) > 0:
+		f.Twin = change + ": fails too (" + string(seen[0].violation) + ")"
+	case j.Accepted:
+		f.Twin = change + ": accepted, as it should be"
+	default:
+		f.Twin = change + ": not accepted"
+	}
+}
+
+// A reduceQueue shares a run's sightings out among its links.
+type reduceQueue struct {
+	tally   *tally
+	seen    []sighting
+	budgets []int
+	// findings has, for each sighting, its finding and those met on the way to it.
+	findings [][]Finding
+
+	mu         sync.Mutex
+	next, done int
+}
+
+func newReduceQueue(t *tally, seen []sighting) *reduceQueue {
+	q := &reduceQueue{tally: t, seen: seen, budgets: make([]int, len(seen)), findings: make([][]Finding, len(seen))}
+	hangs := 0
+	for i, s := range seen {
+		switch {
+		case t.gaveUp(s.c.Surface):
+		case s.violation != patterns.Hang:
+			q.budgets[i] = t.run.suite.ReduceCalls
+		case hangs < hangsReduced:
+			q.budgets[i], hangs = hangCalls, hangs+1
+		}
+	}
+	return q
+}
+
+func (q *reduceQueue) work(ctx context.Context, l *link) {
+	for i := q.take(false); i >= 0; i = q.take(true) {
+		root := q.seen[i]
+		f, met := l.reduce(ctx, root, q.budgets[i])
+		q.findings[i] = []Finding{f}
+		// What is met depends on this root alone, so that no job and no shard changes it.
+		for n := 0; n < len(met); n++ {
+			s := met[n]
+			if direct, ok := q.tally.sightings[s.identity]; ok && (s.warning || !direct.warning) ||
+				slices.ContainsFunc(q.findings[i], func(f Finding) bool { return f.identity() == s.identity }) {
+				continue
+			}
+			budget := q.budgets[i]
+			if s.violation == patterns.Hang {
+				budget = 0
+			}
+			f, more := l.reduce(ctx, s, budget)
+			f.Via = root.String()
+			q.findings[i], met = append(q.findings[i], f), append(met, more...)
+		}
+	}
+}
+
+func (q *reduceQueue) take(finishedOne bool) int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if finishedOne {
+		q.done++
+	}
+	if report := q.tally.run.opts.Progress; report != nil && len(q.seen) > 0 {
+		report(Progress{Reducing: true, Done: q.done, Total: len(q.seen), Findings: len(q.seen)})
+	}
+	if q.next == len(q.seen) {
+		return -1
+	}
+	q.next++
+	return q.next - 1
+}

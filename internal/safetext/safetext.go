@@ -1,0 +1,54 @@
+// Package safetext keeps what a target said from being anything but text.
+package safetext
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line writes every character that is not plainly visible as an escape: line
+// breaks, terminal controls, direction marks, invisible and invalid characters.
+func Line(s string) string { return escape(s, "") }
+
+// Block is like Line, and keeps line breaks and tabs.
+func Block(s string) string { return escape(s, "\n\t") }
+
+// Some characters count as letters or symbols, and show nothing.
+const blankLooking = "\u034f\u115f\u1160\u2800\u3164\uffa0"
+
+func escape(s, keep string) string {
+	var b strings.Builder
+	for _, r := range strings.ToValidUTF8(s, "\ufffd") {
+		switch {
+		case unicode.IsPrint(r) && !strings.ContainsRune(blankLooking, r), strings.ContainsRune(keep, r):
+			b.WriteRune(r)
+		case r == '\n':
+			b.WriteString(`\n`)
+		case r == '\t':
+			b.WriteString(`\t`)
+		case r > 0xffff:
+			fmt.Fprintf(&b, `\U%08x`, r)
+		default:
+			fmt.Fprintf(&b, `\u%04x`, r)
+		}
+	}
+	return b.String()
+}
+
+// Clip cuts the middle out of a text of more than about limit bytes, and says
+// how much it cut.
+func Clip(s string, limit int) string {
+	if len(s) <= limit+32 {
+		return s
+	}
+	head, tail := limit*3/4, len(s)-limit/4
+	for head > 0 && !utf8.RuneStart(s[head]) {
+		head--
+	}
+	for tail < len(s) && !utf8.RuneStart(s[tail]) {
+		tail++
+	}
+	return fmt.Sprintf("%s[... %d bytes ...]%s", s[:head], tail-head, s[tail:])
+}
