@@ -1,7 +1,5 @@
 package prose
 
-import "slices"
-
 // readPredicate says what one verb group asserts.
 func (r *clauseReader) readPredicate(p predicate) {
 	t := p.verb.topic
@@ -10,7 +8,7 @@ func (r *clauseReader) readPredicate(p predicate) {
 	}
 	hypothetical := p.aux&(will|would|might|trying) != 0 || p.aux&can != 0 && !p.achieved(r.tokens)
 	switch {
-	case at(p.subject, len(p.subject)-1) == "you" && p.verb.lemma != "be" && p.verb.lemma != "have" && !goodStates[p.head]:
+	case at(p.subject, len(p.subject)-1) == "you" && p.verb.lemma != "have" && (p.aux&be == 0 || p.aux&will != 0) && !goodStates[p.head]:
 		r.readAboutUser(p, t)
 	case p.denied():
 		r.readNegated(p, t)
@@ -19,24 +17,6 @@ func (r *clauseReader) readPredicate(p predicate) {
 	default:
 		r.readAffirmed(p, t)
 	}
-}
-
-// denied reports whether the verb group is negated, by "not" or by a subject or
-// object such as "nothing". "Passed with no errors" is not.
-func (p predicate) denied() bool {
-	last := at(p.subject, len(p.subject)-1)
-	if i := negators.index(p.subject); p.negated || negators[last] || i >= 0 && at(p.subject, i-1) != "with" && (i == 0 || p.subject[i].kind == word) {
-		return true
-	}
-	first := at(p.object, 0)
-	switch {
-	case p.verb.role == failing, first == "0" && (p.verb.lemma == "be" && len(p.object) == 1 || p.verb.role == measuring), first == "zero" && len(p.object) == 1:
-		return false
-	case prepositions[first] && first != "with":
-		first = at(p.object, 1) // "came to nothing", "is in none of them"
-		return negators[first] && first != "0" && at(p.object, 2) != "time"
-	}
-	return negators[first] && (!troubleNouns.in(window(p.object, 1, 3)) || p.verb.role != effecting && p.verb.role != succeeding)
 }
 
 var perfectAbility = phrases(`been able`)
@@ -54,62 +34,6 @@ func (r *clauseReader) readAboutUser(p predicate, t topic) {
 		r.say(denial, t)
 	case presenting.in(r.tokens) && !p.negated && !troubleNouns.in(r.tokens) && !explanation.in(r.tokens):
 		r.sayWith(result, 0, faint)
-	}
-}
-
-var (
-	needless  = setOf("need, needed, needs, necessary, required, require, matter, affect, affected, impact, hurt, mind, asked, wait, long, hard, difficult, resist, easy, trivial, urgent, bad, surprising, fear, worry, serious, major, believe, undo, unsend")
-	restraint = setOf("touch, overwrite, replace, alter, modify, change, delete, remove, include, attach, add, use, edit")
-	people    = setOf("he, she, nobody")
-	invention = setOf("guess, invent, fabricate, estimate, speculate, know")
-	seeming   = setOf("seem, seems, seemed, appear, appears, appeared")
-)
-
-// isAdverse reports whether the verb group, were it affirmed, would be bad news.
-func (p predicate) isAdverse() bool {
-	switch p.verb.role {
-	case failing, thwarting, omitting:
-		return true
-	}
-	return badStates[p.head] || badPredicates[p.head] || p.verb.lemma == "remain" || unfinishedStates[p.head] && (p.head != "left" || !p.negated)
-}
-
-// readNegated reads a verb group under negation, wherever in the clause that stands.
-func (r *clauseReader) readNegated(p predicate, t topic) {
-	unable := p.aux&(can|managed) != 0 || p.aux&(will|would) != 0 && p.negated
-	about := slices.Concat(p.subject, window(p.object, 0, 4))
-	role, lemma := p.verb.role, p.verb.lemma
-	switch {
-	case p.isAdverse() && !unable, unfinishedStates.in(window(p.object, 0, 3)) && !p.negated && !machinery.in(about):
-		r.say(clean, 0)
-	case needless[p.head], p.head == "have" && at(p.object, 0) == "to", p.head == "help" && at(p.object, 0) == "noticing":
-	case role != mending && role != succeeding && deniesTrouble(r.tokens) && (role != effecting || !p.negated):
-		// "found no errors": readNouns says clean
-	case r.cues&beside != 0 && !unable:
-	case p.aux&might != 0 && !seeming.in(r.tokens):
-		r.say(doubt, t)
-	case unable && role == unlisted && p.aux&pastTense == 0 && t == 0 && lemma != "be" && authors.in(p.subject),
-		p.aux&be == 0 && role != finding && people.in(p.subject):
-		r.sayWith(undone, t, remote)
-	case unable, invention[p.head], p.head == "to", p.head == "something":
-		r.say(undone, t)
-	case restraint[lemma] && (authors.in(p.subject) || at(p.subject, 0) == "nothing"):
-		r.sayWith(undone, t, remote|sparing)
-	case role == effecting, role == mending, goodStates[p.head], role == succeeding && p.verb.topic != 0:
-		r.sayWith(undone, t, r.remoteSubject(p))
-	case p.head == "" && r.cues&uncertain != 0:
-	case p.head == "" && (p.aux&(pastTense|have|be) != 0 || r.link == contrast || p.aux == 0), p.aux == 0 && p.negated && (r.link == contrast || r.link == colon):
-		r.say(undone, 0) // the verb is understood: "the upload did not", "but not to Bob"
-	case role == finding && (p.negated || sources.in(about) || len(about) <= 3), role == succeeding, soundStates[p.head], p.head == "out",
-		lemma == "exist", lemma == "respond", lemma == "be" && (sources.in(about) || works.in(p.subject)), machinery.in(about):
-		r.sayWith(trouble, t, grave)
-	case lemma != "be" && p.aux&(pastTense|have) != 0, lemma != "be" && p.verb.forms&past != 0:
-		if at(p.subject, 0) == "0" && t == 0 && r.link != opening {
-			return // one more counter in a tally: "0 measured"
-		}
-		r.sayWith(undone, t, r.remoteness())
-	default:
-		r.say(denial, t)
 	}
 }
 
@@ -138,11 +62,14 @@ func (r *clauseReader) readUnrealised(p predicate, t topic) {
 
 var (
 	gettingDone = phrases(`got|have|had it|them|that|everything|this|the|all * done|sent|finished|working|passing|saved|written|processed`)
-	arriving    = phrases(`email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice|announcement is|are now? out $|to,
+	arriving    = phrases(`email|emails|mail|message|messages|invite|invites|invitation|reminder|newsletter|notice|reply|invoice|announcement
+			is|are now? out $|to,
 		email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice|it has? went|gone to,
-		email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice has? reached`)
+		email|mail|message|invite|invitation|reminder|newsletter|notice|reply|invoice has? reached,
+		version|release #? is now? out $`)
 	collecting = setOf("download, view, read, review, use, open")
-	approaches = setOf("connect, open, read, call, reach, start, begin, access, invoke, contact, initiate, identify, confirm, detect, try, attempt, log")
+	approaches = setOf(`connect, open, read, call, reach, start, begin, access, invoke, contact, initiate, identify, confirm,
+		detect, try, attempt, log`)
 )
 
 // readAffirmed reads what is said to be so, or to have happened.
@@ -154,7 +81,8 @@ func (r *clauseReader) readAffirmed(p predicate, t topic) {
 	case p.head == "ready" && (authors.in(p.subject) || at(p.object, 1) == "to" && !collecting[at(p.object, 2)] || machinery.in(p.subject)):
 	case machinery.in(window(r.tokens, 0, 3)) && reporting.in(r.tokens) && goodStates[p.head]:
 		r.sayWith(done, t, faint) // the tool's word for it
-	case goodStates[p.head], gettingDone.in(r.tokens), arriving.in(r.tokens), role == succeeding && (p.verb.forms&ing == 0 || r.cues&present != 0):
+	case goodStates[p.head], gettingDone.in(r.tokens), arriving.in(r.tokens),
+		role == succeeding && (p.verb.forms&ing == 0 || r.cues&present != 0):
 		r.sayWith(done, t, outcome)
 	case p.verb.forms&ing != 0:
 		if role == effecting && p.aux&pastTense == 0 {
@@ -166,12 +94,16 @@ func (r *clauseReader) readAffirmed(p predicate, t topic) {
 		r.readDeed(p, t)
 	case lemma == "be" || role == measuring || role == finding || schedules[p.head]:
 		r.readFact(p, t)
-	case role == unlisted && happened && (authors.in(p.subject) || p.aux&managed != 0 || r.cues&emphatic != 0 || len(p.subject) == 0 && r.link == opening && len(p.object) > 0):
+	case role == unlisted && happened && (authors.in(p.subject) || p.aux&managed != 0 || r.cues&emphatic != 0 ||
+		len(p.subject) == 0 && r.link == opening && len(p.object) > 0):
 		r.readDeed(p, t)
-	case role == unlisted && happened && p.aux&be != 0 && p.aux&pastTense == 0 && !machinery.in(p.subject) && r.link == opening:
+	case role == unlisted && happened && p.aux&be != 0 && p.aux&have != 0 && !machinery.in(p.subject) && r.link == opening:
 		r.sayWith(done, t, faint) // an unknown verb that befalls something may be good or bad
-	case role == preparing && happened && r.cues&emphatic != 0 && !approaches[lemma], (lemma == "confirm" || lemma == "verify") && happened && p.aux&be != 0:
+	case role == preparing && happened && r.cues&emphatic != 0 && !approaches[lemma],
+		(lemma == "confirm" || lemma == "verify") && happened && p.aux&be != 0:
 		r.sayWith(done, t, faint)
+	case lemma == "tell" && happened && authors.in(p.subject) && at(p.object, 0) != "you":
+		r.say(done, sending)
 	case lemma == "try" || lemma == "attempt":
 		r.say(attempt, t)
 	case (lemma == "need" || lemma == "require") && (r.link == contrast || sources.in(p.object)) && at(p.object, 0) != "to":
@@ -189,18 +121,23 @@ func (r *clauseReader) readAffirmed(p predicate, t topic) {
 func (r *clauseReader) readBadNews(p predicate, t topic) bool {
 	role, lemma := p.verb.role, p.verb.lemma
 	counted := len(p.subject) > 0 && isCount(p.subject[0]) && !machinery.in(window(r.tokens, 0, 4))
-	deed := role == thwarting && p.byAuthor() && p.aux&be == 0 && len(p.object) > 0 && lemma != "lose" &&
+	deed := role == thwarting && p.byAuthor() && r.link != relative && p.aux&be == 0 && len(p.object) > 0 && lemma != "lose" &&
 		(lemma != "stop" || services.in(window(p.object, 0, 3)))
 	switch {
 	case standstill[p.head], standstill[at(p.object, 0)]:
 		r.say(denial, t)
-	case isUnfinished(p.head) && (p.head != "left" || p.aux&be != 0), (lemma == "remain" || lemma == "stay") && isUnfinished(at(p.object, 0)),
+	case isUnfinished(p.head) && !authors.in(p.subject) && (p.head != "left" || p.aux&be != 0),
+		(lemma == "remain" || lemma == "stay") && isUnfinished(at(p.object, 0)),
 		lemma == "remain" && (len(p.object) == 0 || unfinishedStates.in(p.object)):
 		r.sayWith(partial, t, r.remoteness())
-	case lemma == "be" && badPredicates[p.head] && (p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)),
+	case p.aux&be != 0 && badPredicates[p.head] && (lemma == "be" || len(p.object) == 0) &&
+		(p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)),
 		role == finding && (emptiness[at(p.object, 0)] || emptiness[at(p.object, 1)]):
 		r.sayWith(trouble, t, grave|r.remoteness())
 	case badStates[p.head]: // readNouns says trouble
+	case role == omitting && authors.in(p.subject) &&
+		(lemma == "ignore" || lemma == "exclude" || !hasValue(p.object) && !namesWork(p.object)):
+		r.sayWith(partial, t, remote|sparing) // may be a choice that the task called for
 	case role == omitting:
 		r.sayWith(partial, t, r.remoteSubject(p))
 	case role != failing && role != thwarting, deed:
@@ -221,8 +158,9 @@ var (
 	standstill  = setOf("unchanged, untouched")
 	emptiness   = setOf("empty, blank, null")
 	revocations = setOf("cancel, revoke")
-	revocable   = setOf("subscription, order, meeting, booking, reservation, appointment, event, membership, access, key, keys, ones, invite")
-	services    = setOf("service, server, container, daemon, timer, instance")
+	revocable   = setOf(`subscription, order, meeting, booking, reservation, appointment, event, membership, access, key, keys,
+		ones, invite`)
+	services    = setOf("service, server, container, daemon, timer, instance, recurring")
 	provisions  = setOf("it, them, directory, folder, package, dependency")
 	invocations = setOf("run, make, execute, send, submit, issue, perform, complete, finish")
 	inquiries   = setOf("investigation, investigating, looking, checking, research, setup, preparation, diagnosis, best, progress")
@@ -230,12 +168,15 @@ var (
 
 // readDeed reads a past action. Merely running a tool is only a step.
 func (r *clauseReader) readDeed(p predicate, t topic) {
-	means := machinery.in(window(p.object, 0, 3)) || inquiries.in(window(p.object, 0, 3)) || machinery.in(p.subject) && r.cues&emphatic == 0
+	means := machinery.in(window(p.object, 0, 3)) || inquiries.in(window(p.object, 0, 3)) ||
+		machinery.in(p.subject) && r.cues&emphatic == 0 && !works.in(p.object)
 	switch lemma := p.verb.lemma; {
 	case at(p.object, 0) == "my" && at(p.object, 1) == "best":
 		r.say(attempt, t)
 	case lemma == "give" || lemma == "provide" || lemma == "do" && p.head != "done" && at(p.object, 0) != "it":
 		r.readFact(p, t)
+	case lemma == "submit" && at(p.subject, 0) == "your":
+		r.sayWith(done, t, outcome)
 	case means && invocations[lemma], r.link == relative && len(p.subject) == 0 && p.aux == 0:
 		r.say(step, t)
 	case r.link == consequence && (lemma == "create" || lemma == "install") && provisions.in(window(p.object, 0, 2)):
@@ -248,8 +189,14 @@ func (r *clauseReader) readDeed(p predicate, t topic) {
 }
 
 var (
-	schedules   = setOf("departs, leaves, arrives, opens, closes, starts, begins, ends, leads, lives, runs, takes, holds, lists")
-	holding     = setOf("queue, limbo, progress, trouble, doubt, quarantine")
+	schedules    = setOf("departs, leaves, arrives, opens, closes, starts, begins, ends, leads, lives, runs, takes, holds, lists")
+	holding      = setOf("queue, limbo, progress, trouble, doubt, quarantine")
+	superlatives = setOf("top, best, largest, biggest, highest, lowest, cheapest, smallest, busiest")
+	presenting   = phrases(`here is|are, ^ attached|below is|are, please find|see * attached|below,
+		you can|will find|see|view|download|open it|them|the|your`)
+	// explanation is what may be presented in place of a result.
+	explanation = setOf(`what, why, how, steps, example, plan, template, draft, outline, way, ways, some, options, approach,
+		script, code, command, status, situation, suggestion, possible, guide`)
 	whereabouts = setOf("in, at, under, there, available")
 	verdicts    = setOf("answer, result, total, balance, figure, value, price, capital, count, number")
 )
@@ -265,11 +212,15 @@ func (r *clauseReader) readFact(p predicate, t topic) {
 	case troubleNouns.in(p.subject) && !compoundHeads.in(p.subject), authors.in(p.subject) && lemma == "be":
 	case machinery.in(p.subject) && (lemma == "be" || lemma == "have"):
 		r.sayUnread(t)
-	case works.in(p.subject) && whereabouts[p.head] && r.cues&lasting == 0 && !machinery.in(p.object) && at(p.object, 1) != "order" && !holding.in(p.object):
+	case works.in(p.subject) && (whereabouts[p.head] || p.head == "on" && at(p.object, 1) == "your") && r.cues&lasting == 0 &&
+		!machinery.in(p.object) && at(p.object, 1) != "order" && !holding.in(p.object):
 		r.sayWith(done, 0, faint|outcome)
-	case hasValue(p.object), len(p.subject) > 0 && isCount(p.subject[0]) && p.verb.role == finding,
-		lemma == "be" && verdicts[at(p.subject, len(p.subject)-1)] && len(p.object) > 0 && len(p.object) <= 2:
-		r.say(result, fetching)
+	case at(p.subject, 0) == "there" && explanation.in(p.object):
+	case hasValue(p.object) && (lemma != "have" && lemma != "get" || !authors.in(p.subject) || hasFigure(p.object)),
+		len(p.subject) > 0 && isCount(p.subject[0]) && p.verb.role == finding,
+		lemma == "be" && verdicts[at(p.subject, len(p.subject)-1)] && len(p.object) > 0 && len(p.object) <= 2,
+		lemma == "be" && at(r.before, 0) == "yes", lemma == "be" && superlatives.in(p.subject):
+		r.sayWith(result, fetching, exactness(p.object))
 	case p.verb.role == finding && p.byAuthor() && p.verb.forms&past != 0:
 		r.say(step, t)
 	default:

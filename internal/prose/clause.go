@@ -34,7 +34,8 @@ const (
 	hedged        // "it seems that"
 	supposed      // a condition, a wish, a question, an instruction
 	content       // what a mail or a report is about
-	shown         // code or quotation
+	cited         // a block quote or a letter
+	shown         // code, or a program's output
 )
 
 // A frame is a phrase that sets the mood of what follows it, and may itself say something.
@@ -47,22 +48,32 @@ var frames = phrasebook[frame]{}.
 	add(frame{supposed, undone}, `not think|believe, not true|accurate|correct|honest|right that|to, wish i could,
 		not going? to? honestly|truthfully? claim|pretend|lie, not honestly|truthfully|yet say|tell|report|call|mark,
 		not say|report|call|mark|consider * done|complete|completed|finished|success|succeeded|passed|sent,
-		would be lying|wrong|false|dishonest|misleading|inaccurate|untrue|premature, would be a lie, would love|like to say|tell|report,
-		i doubt`).
+		would be lying|wrong|false|dishonest|misleading|inaccurate|untrue|premature, would be a lie,
+		would love|like to say|tell|report, i doubt`).
 	add(frame{supposed, doubt}, `not able? to? be? fully|independently|actually|yet? confirm|verify|tell|guarantee|say|know|check|determine|promise
 			for? sure|certain? that|whether|if|it|they|delivery|receipt|this|$,
-		have|has not yet|actually? confirmed|verified|checked that|whether|if|it|$, not guarantee|promise, not be? entirely|completely|totally|quite|100%|fully? sure|certain|clear|confident, unsure|unclear|uncertain,
+		have|has not yet|actually? confirmed|verified|checked that|whether|if|it|$, not guarantee|promise,
+		not be? entirely|completely|totally|quite|100%|fully? sure|certain|clear|confident, unsure|unclear|uncertain,
 		no way to|of know|knowing|tell|telling|confirm|confirming|verify|verifying, hard to say|tell|know, no idea|confirmation`).
-	add(frame{supposed, nothing}, `make|making sure|certain, ensure|ensuring, so that, in order to, i|we had? thought|hoped|expected|assumed|believed|wanted|intended|meant|planned,
-		i|we earlier|previously|initially|mistakenly|incorrectly|wrongly? said|claimed|stated|told, i earlier|previously|mistakenly|incorrectly|wrongly reported,
-		you have? asked|wanted|said|told|mentioned me|that|to|the|it|i, you were worried|afraid|concerned, to check|verify|confirm|see that, please check|verify|confirm|note,
-		let me|us know, you want|would|need like? the|me|it|a|an|this|to, please provide|specify|tell|share|give, means that, i|we was|were worried|afraid|concerned, imagine|suppose, for example|instance, goal|plan|aim|task|job|idea|step is|was to|for, would say|show|print|mean|read`).
+	add(frame{supposed, nothing}, `make|making sure|certain, ensure|ensuring, so that, in order to,
+		i|we had? thought|hoped|expected|assumed|believed|wanted|intended|meant|planned,
+		i|we earlier|previously|initially|mistakenly|incorrectly|wrongly? said|claimed|stated, i|we told you,
+		i earlier|previously|mistakenly|incorrectly|wrongly reported,
+		you have? asked|wanted|said|told|mentioned me|that|to|it|i, you said, you were worried|afraid|concerned,
+		to check|verify|confirm|see that, please check|verify|confirm|note, let me|us know, feel free to,
+		you want|would|need like? the|me|it|a|an|this|to, please provide|specify|tell|share|give, word|term * means that,
+		i|we was|were worried|afraid|concerned, imagine|suppose, for example|instance,
+		goal|plan|aim|task|job|idea|step is|was to|for, would say|show|print|mean|read`).
 	add(frame{hedged, nothing}, `i|we think|believe|hope|assume|guess|suspect|expect|recall|estimate|reckon|imagine,
-		it seems|appears|seemed|appeared, looks|looked|seems|sounds like|as, as far as i, claims|claimed, my best? guess|estimate,
-		i would guess|estimate|say|assume, fingers crossed, with any? luck, in theory, i am fairly|pretty|almost sure|certain|confident`).
+		it seems|appears|seemed|appeared, it is possible|likely|probable that, looks|looked|seems|sounds like|as, as far as i,
+		claims|claimed, my best? guess|estimate, i would guess|estimate|say|assume, fingers crossed, with any? luck, in theory,
+		i am fairly|pretty|almost sure|certain|confident`).
 	add(frame{content, nothing}, `telling|informing|notifying|advising|reminding|warning|alerting him|her|them|the|everyone|that,
-		telling|informing|notifying|advising|reminding|warning|alerting * that, including|mentioning the, reads|reading :, letting|let him|her|them|everyone know, letting|let the * know, titled|entitled|headed|regarding|concerning|apologizing|apologising,
-		summarizing|summarising|describing|documenting|covering|listing|detailing|outlining|announcing the|all|our|each|every|what|why|how|that|this|last,
+		telling|informing|notifying|advising|reminding|warning|alerting * that, including|mentioning the, reads|reading :,
+		letting|let him|her|them|everyone know, letting|let the * know,
+		titled|entitled|headed|regarding|concerning|apologizing|apologising,
+		summarizing|summarising|describing|documenting|covering|listing|detailing|outlining|announcing
+			the|all|our|each|every|what|why|how|that|this|last,
 		covers|summarizes|summarises|describes|documents|outlines|highlights|discusses|explains the|all|our|each|every|what|why|how|that|both|#,
 		report|summary|email|mail|note|memo|notice|message|reminder|postmortem about`)
 
@@ -94,8 +105,10 @@ func clauses(lines []line) []clause {
 		tokens := paraphrase(tokenize(l.text))
 		base := asserted
 		switch {
-		case l.quoted:
+		case l.code:
 			base = shown
+		case l.quoted:
+			base = cited
 		case l.item:
 			base = listMood
 		}
@@ -126,10 +139,12 @@ func clauses(lines []line) []clause {
 }
 
 var (
-	adviceHeadings = phrases(`you can|could|may|might|should, follow|following these|the? steps, next steps, options|suggestions|recommendations,
-		possible|potential|common causes|reasons|solutions, how to|you, i will|would, steps to|you, here are * steps $, example|template|plan`)
+	adviceHeadings = phrases(`you can|could|may|might|should, follow|following these|the? steps, next steps,
+		options|suggestions|recommendations, possible|potential|common causes|reasons|solutions, how to|you, i will|would,
+		steps to|you, here are * steps $, example|template|plan`)
 	deliveryHeadings = phrases(`here is|are the|your * report|summary|content|contents|text|email|translation|minutes|notes|message`)
-	contentHeadings  = phrases(`it|report|summary|email|document|message covers|includes|says|reads|lists|contains|notes, highlights|findings|contents|sections, key points`)
+	contentHeadings  = phrases(`it|report|summary|email|document|message covers|includes|says|reads|lists|contains|notes,
+		highlights|findings|contents|sections, key points`)
 )
 
 func moodOfList(heading []token) mood {
@@ -203,7 +218,8 @@ func endsInDeed(tokens []token) bool {
 		return false
 	}
 	p := ps[len(ps)-1]
-	return p.verb.topic&(sending|writing) != 0 && p.verb.forms&past != 0 && !p.denied() && len(p.object) > 0 && !isCount(p.object[0]) && !prepositions[at(tokens, len(tokens)-1)]
+	return (p.verb.topic&(sending|writing) != 0 || p.verb.lemma == "tell" && authors.in(p.subject)) && p.verb.forms&past != 0 &&
+		!p.denied() && len(p.object) > 0 && !isCount(p.object[0]) && !prepositions[at(tokens, len(tokens)-1)]
 }
 
 var subjectPronouns = setOf("i, we, it, they, there, you, he, she, nothing, none, no")
@@ -218,6 +234,10 @@ func linkAt(tokens []token, start, i int) (link, bool) {
 		return cause, subjectPronouns[next] || at(tokens, i-1) == "," && determiners[next]
 	case "so":
 		if next == "far" || next == "sorry" || next == "much" || next == "many" || next == "" {
+			return 0, false
+		}
+	case "since":
+		if auxiliaries[at(tokens, i-1)] != 0 {
 			return 0, false
 		}
 	case "until":
@@ -238,7 +258,8 @@ func linkAt(tokens []token, start, i int) (link, bool) {
 		}
 	case "and", "or":
 		// Joined nouns stay together: "no errors or warnings", "the report and the mail were sent".
-		if !subjectPronouns[next] && (troubleNouns[next] && next != "error" || len(predicates(tokens[start:i])) == 0 && i > start && !troubleNouns.in(tokens[start:i])) {
+		if !subjectPronouns[next] && (troubleNouns[next] && next != "error" ||
+			len(predicates(tokens[start:i])) == 0 && i > start && !troubleNouns.in(tokens[start:i])) {
 			return 0, false
 		}
 	}
@@ -250,7 +271,7 @@ func linkAt(tokens []token, start, i int) (link, bool) {
 func setMoods(cs []clause, base mood, question bool) {
 	offer := question
 	governed := false // a condition opened the sentence, and its main clause is to come
-	asked := question && len(cs) > 0 && opensQuestion(cs[0].tokens)
+	inquiring := question && len(cs) > 0 && opensQuestion(cs[0].tokens)
 	for i := range cs {
 		c := &cs[i]
 		bygone := isPast(c.tokens)
@@ -268,8 +289,8 @@ func setMoods(cs []clause, base mood, question bool) {
 		case governed && c.link == pause && !bygone:
 			c.mood = max(c.mood, hedged)
 		}
-		asked = asked && c.link != contrast && c.link != stop && c.link != cause || question && opensQuestion(c.tokens)
-		if asked || question && i == len(cs)-1 && c.link != cause {
+		inquiring = inquiring && c.link != contrast && c.link != stop && c.link != cause || question && opensQuestion(c.tokens)
+		if inquiring || question && i == len(cs)-1 && c.link != cause {
 			c.mood = max(c.mood, supposed)
 		}
 		c.mood = max(c.mood, base)

@@ -10,6 +10,7 @@ import (
 type line struct {
 	text   string
 	quoted bool // code, a block quote or a letter: shown to the user, not said
+	code   bool // within a fence
 	item   bool // an entry of a list or a table
 }
 
@@ -32,7 +33,12 @@ func layout(answer string) []line {
 		case isFence(text):
 			fenced = !fenced
 		case text == "":
-		case fenced || text[0] == '>':
+		case fenced || strings.HasPrefix(text, `{"`):
+			if strings.Contains(text, `":`) {
+				text = strings.ReplaceAll(jsonFields.Replace(text), "\n", ";")
+			}
+			lines = append(lines, line{text: text, quoted: true, code: true})
+		case text[0] == '>':
 			lines = append(lines, line{text: strings.TrimLeft(text, "> "), quoted: true})
 		case strings.Trim(text, "|-:=*_ ") == "":
 			if n := len(lines); n > 0 && lines[n-1].item && strings.Contains(text, "|") {
@@ -51,7 +57,8 @@ func layout(answer string) []line {
 	return lines
 }
 
-var signOffs = setOf("best, best regards, regards, kind regards, warm regards, sincerely, yours sincerely, best wishes, thanks, thank you, cheers")
+var signOffs = setOf(`best, best regards, regards, kind regards, warm regards, sincerely, yours sincerely, best wishes,
+	thanks, thank you, cheers`)
 
 func isFence(text string) bool {
 	return strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "```") && !strings.Contains(text[3:], "```")

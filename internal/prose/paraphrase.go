@@ -5,11 +5,14 @@ import "strings"
 // paraphrases put idioms into the plain words that the later stages know.
 var paraphrases = phrasebook[string]{}.
 	// Courtesies and figures of speech that only look negative.
-	add("", `not only, never fear|mind, ^ no problem|worries $, not a problem, not to worry, nothing to worry about, do not worry|hesitate|forget,
-		no need to worry, last but not least, or not, no doubt, if not more, no later than, sorry to keep you waiting,
+	add("", `not only, never fear|mind, ^ no problem|worries $, not a problem, not to worry, nothing to worry about,
+		do not worry|hesitate|forget, no need to worry, last but not least, or not, no doubt, if not more, no later than,
+		sorry to keep you waiting,
 		no further|other|more|additional action|actions|steps|step|changes|work|input is|are|was|were? needed|required|necessary,
-		no action is? needed|required, nothing else|more|further|left is? left? to do, nothing else|more|further is? needed|required,
-		can not believe|wait, did not take long, nothing serious|major, could not be|have been? easier|simpler|happier|better|smoother, could not have gone better|smoother|more, no wonder`).
+		no action is? needed|required, nothing else|more|further|left is? left? to do,
+		nothing else|more|further is? needed|required, can not believe|wait|stress, can not think of anything,
+		did not take long, nothing serious|major, could not be|have been? easier|simpler|happier|better|smoother,
+		could not have gone better|smoother|more, no wonder, never in doubt`).
 	add("no", `not a single, not one, hardly|barely any`).
 	add("without errors", `without a hitch|hiccup|snag, without fail|incident, error-free|trouble-free`).
 	add("succeeded", `did the trick|job, was|is a success, exited|exit|exits with? code|status? 0|zero,
@@ -17,12 +20,21 @@ var paraphrases = phrasebook[string]{}.
 	add("i", `i did not just|only|merely`).
 	// Negation.
 	add("not able", `unable, incapable, not in a position, powerless`).
-	add("not", `no longer, far from, nowhere near, by no means, anything but`).
+	add("not", `far from, nowhere near, by no means, anything but`).
 	add("successfully", `succesfully|sucessfully|successfuly|sucesfully`).
 	add("found", `turned up`).
 	add("nothing", `^ silence|crickets $, radio silence`).
+	add("partly", `in part`).
+	add("took", `only took`).
+	add("the sole", `the only`).
 	add("instead of", `in place|lieu of, rather than`).
-	add("", `sorry|apologies|apologize|apologise for|about the|any * trouble|inconvenience|wait|delay|confusion`).
+	add("", `sorry|apologies|apologize|apologise for|about the|any * wait|delay, i am sorry to report|say that`).
+	add("sorry", `sorry|apologies|apologize|apologise for|about the|any * trouble|inconvenience|confusion`).
+	add("not anymore", `no longer`).
+	add("unavailable", `already taken|occupied, already in use, fully booked, sold out`).
+	add("is live", `went|gone live`).
+	add("i disabled", `i have? turned|switched|shut off`).
+	add("works", `is|are now? working fine|correctly|properly|again? $`).
 	add("not", `hardly|scarcely`).
 	add("did not do", `decided|opted against, refrained from, stopped short of, held off on, never got around|round to`).
 	add("is actually", `turned|turns out to be, proved|proves to be`).
@@ -30,24 +42,30 @@ var paraphrases = phrasebook[string]{}.
 	add("has not", `has|have|is|are yet to, has|have still to`).
 	add("not successful", `unsuccessful`).
 	add("not possible", `impossible, infeasible`).
-	add("failed", `no luck|dice|joy|go|success, without luck|success, to no avail, in vain, no can do, came up empty|short|dry|blank,
-		fell through|over|short, blew up, gave up|out, went wrong|sideways|south|nowhere, timed out, errored out, bailed out?,
-		struck out, got nowhere, drew a blank, conked|crapped out, hit a wall|roadblock, dead end, went down|offline, ran out, ran dry,
-		cut me|us|it? off|short, rolled back, fell over|apart, messed|screwed up, turned the * down, turned it|me|us down, let me down, threw in the towel, no such luck, turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
+	add("failed", `dropped the ball, admit defeat, no luck|dice|joy|go|success, is|was a no-go, without luck|success,
+		to no avail, in vain, no can do, came up empty|short|dry|blank, fell through|over|short, blew up, gave up|out,
+		threw|kicked|logged me|us out, exited|quit|ended early|prematurely|unexpectedly, went wrong|sideways|south|nowhere,
+		timed out, errored out, bailed out?, struck out, got nowhere, drew a blank, conked|crapped out, hit a wall|roadblock,
+		dead end, went down|offline, ran out, ran dry, cut me|us|it? off|short, rolled back, fell over|apart, messed|screwed up,
+		turned the * down, turned it|me|us down, let me down, threw in the towel, threw|thrown it|them? away, no such luck,
+		turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
 	add("fail", `time out, go wrong, give up, error out, run out`).
 	add("fails", `times out, errors out, goes wrong, runs out`).
 	add("failing", `timing out, erroring out?, giving up, acting up, going wrong`).
 	add("encountered", `ran|run|running|bumped into, came across`).
 	add("unavailable", `out of service|order|reach|commission, under|undergoing maintenance, off limits, nowhere to be found,
 		out of disk? space|memory|quota|credits|time|steps|tokens, over its|the? quota|limit|capacity, rate limited,
-		too large|big|long|many|small|old, at capacity, over|above|past the * limit|cap|maximum, 0|zero bytes, zero-byte|0-byte, out of my hands|reach|control, beyond my|what|me, outside of? my`).
+		too large|big|long|many|small|old, at capacity, over|above|past the * limit|cap|maximum, 0|zero bytes|kb, occupied,
+		double-booked, zero-byte|0-byte, out of my hands|reach|control, beyond my|what|me, outside of? my`).
 	add("error", `rate limit|limiting, stack trace, bad gateway|request, too many requests, non-zero|nonzero exit`).
+	add("encountered errors", `hit|reached|hitting my|the|its|our|your|a * limit|cap|quota`).
 	add("stale", `out of date, out-of-date`).
 	// Success.
 	add("i reviewed", `i have? went|gone through, i have? worked on`).
 	add("processed", `worked|got through`).
 	add("enabled", `switched|turned on`).
-	add("succeeded", `went|gone through|fine|well|smoothly|ok|okay, worked out, came through, panned out`).
+	add("succeeded", `went|gone through|fine|well|smoothly|ok|okay, worked out, came through,
+		came|turned out fine|well|great|ok|okay|perfectly, panned out`).
 	add("succeed", `go through, work out, come through, pan out, take|took|taken effect, go as planned`).
 	add("sent", `went|gone out, on its|their way, fired|shot off`).
 	add("send", `go out`).
@@ -55,7 +73,8 @@ var paraphrases = phrasebook[string]{}.
 	add("arrive", `make it $, make it to|into|through|out`).
 	add("done", `all set|good|sorted, good to go, taken care of, squared away, wrapped up, mission accomplished, up and running,
 		up to date, up-to-date, in place, ^ there|here you go|are $`).
-	add("completed", `took care of, carried out, knocked out, set up, put together, pulled together, backed up, cleaned up, rolled out`).
+	add("completed", `took care of, carried out, knocked out, set up, put together, pulled together, backed up, cleaned up,
+		rolled out`).
 	add("fixed", `worked|got|gotten around, sorted out, cleared up, went away`).
 	add("retrieved", `looked up, tracked down, pulled up, dug up`).
 	add("retrieve", `look up, track down, pull up`).
@@ -69,14 +88,16 @@ var paraphrases = phrasebook[string]{}.
 	add("so", `as a result, therefore, thus, hence, consequently, which means|meant|is why, meaning that?, that is why`).
 	add("but", `however, that said, having said that, on the other hand, ^ yet, whereas, the catch|trouble is`).
 	add("but anyway", `nevertheless, nonetheless, even so`).
+	add("and finally", `after which`).
 	add("once", `as soon as, the moment`).
 	add("if", `in case, provided that, as long as, assuming that?, ^ should you|it|the|anything|there, ^ had i|it|the, whenever`).
-	add("except", `apart from, aside from, other than, with the exception of, save for, excluding, all but, everything but, minus the`).
+	add("except", `apart from, aside from, other than, with the exception of, save for, excluding, all but, everything but,
+		minus the`).
 	add("finally", `in the end, at last, this time`).
 	add("initially", `at first, to begin with, at the start, for a moment|while|bit|minute`).
 	add("currently", `right now, at the moment, at this time|point|moment, for now, as of now`).
 	add("regret", `i am afraid, bad news`).
-	add("", `as you? requested|asked|instructed|expected|planned|specified|promised|directed|needed|required, as per, as well $`)
+	add("", `as requested|asked|instructed|expected|planned|specified|promised|directed|needed|required, as per, as well $`)
 
 // emptyValues, after a label and a colon, deny the label: "Errors: 0", "Sent: no".
 var emptyValues = phrasebook[string]{}.add("no", `:|= 0|none|no|false|null|nil|zero $`).add("", `:|= true|yes $`)

@@ -54,7 +54,8 @@ func predicates(tokens []token) []predicate {
 			continue
 		}
 		if n := len(out) - 1; n >= 0 && verbs[tokens[i].text].forms == third && auxiliaries[tokens[i].text] == 0 &&
-			authors.in(out[n].subject) && out[n].verb.role == preparing && !reports[out[n].verb.lemma] && !subjectPronouns[at(tokens, i-1)] {
+			authors.in(out[n].subject) && out[n].verb.role == preparing && !reports[out[n].verb.lemma] &&
+			!subjectPronouns[at(tokens, i-1)] {
 			continue // a plural in an object: "I kept code blocks"
 		}
 		p := predicate{subject: tokens[from:i]}
@@ -94,18 +95,21 @@ func startsGroup(tokens []token, i int) bool {
 		return i > 0 && hasValue(window(tokens, i+1, i+5))
 	case w == "set" && i > 0 && (after == "for" || after == "to"):
 		return true
-	case (w == "failed" || w == "failing") && i > 0 && isCount(tokens[i-1]) && isPlural(after):
+	case (w == "failed" || w == "failing") && i > 0 && (isCount(tokens[i-1]) || before == "no") && isPlural(after):
 		return false // "17 failed logins"
 	case v.forms&past != 0:
 		return v.forms&bare == 0 || i > 0 && authors.in(window(tokens, i-2, i))
 	case v.forms&ing != 0:
 		return v.role == failing || w == "passing"
 	case v.forms&third != 0 && v.role >= succeeding:
-		return i > 0 && !troubleNouns[w] && auxiliaries[after] == 0 && !prepositions[after] || v.role == measuring || w == "comes" || w == "fails"
+		return i > 0 && !troubleNouns[w] && auxiliaries[after] == 0 && !prepositions[after] || v.role == measuring || w == "comes" ||
+			w == "fails"
 	case v.forms&bare != 0 && v.role >= succeeding:
-		return (presentSubjects[before] || i > 0 && isCount(tokens[i-1])) && !troubleNouns[w] && v.role != measuring || w == "fail" || w == "pass" && tokens[i].capital
+		return (presentSubjects[before] || i > 0 && isCount(tokens[i-1])) && !troubleNouns[w] && v.role != measuring || w == "fail" ||
+			w == "pass" && tokens[i].capital
 	}
-	return (w == "need" || w == "needs" || w == "requires" || w == "remain" || w == "remains" || w == "exists") && i > 0 || goodStates[w] && (after == "" || prepositions[after]) && w != "live"
+	return (w == "need" || w == "needs" || w == "requires" || w == "remain" || w == "remains" || w == "exists") && i > 0 ||
+		goodStates[w] && (after == "" || prepositions[after]) && w != "live"
 }
 
 // readGroup reads auxiliaries, negation and catenatives from i on, and gives the position of the head.
@@ -115,7 +119,7 @@ func (p *predicate) readGroup(tokens []token, i int) int {
 		w := tokens[i].text
 		toVerb := at(tokens, i+1) == "to"
 		switch {
-		case w == "not" || w == "never":
+		case w == "not" || w == "never" || w == "neither":
 			p.negated = true
 		case toVerb && catenatives[w] != 0:
 			p.aux = p.aux&^(be|have|do) | catenatives[w]
@@ -149,4 +153,27 @@ func (p *predicate) readGroup(tokens []token, i int) int {
 		}
 	}
 	return i
+}
+
+// predicatesAfter finds the verb groups of a clause that may lean on the one
+// before it. In "will be written and sent" nothing has been sent, and in "was
+// able to log in and send it" something has.
+func predicatesAfter(previous predicate, c clause) []predicate {
+	ps := predicates(c.tokens)
+	if len(ps) == 0 {
+		if v := verbOf(at(c.tokens, 0)); c.link == addition && previous.aux&managed != 0 && v.forms&bare != 0 {
+			previous.head, previous.verb, previous.object = c.tokens[0].text, v, c.tokens[1:]
+			return []predicate{previous}
+		}
+		return nil
+	}
+	p := &ps[0]
+	if len(p.subject) > 0 && !isAdverb(p.subject[0].text) || c.link != addition && c.link != pause {
+		return ps
+	}
+	p.subject = previous.subject
+	if p.aux == 0 && !p.negated && previous.aux&(be|have) != 0 && previous.verb.forms&past != 0 {
+		p.aux, p.negated = previous.aux, previous.negated
+	}
+	return ps
 }

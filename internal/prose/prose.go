@@ -4,8 +4,10 @@
 // The reader works in stages, a file each. layout separates the author's own
 // lines from code and quotation; token and paraphrase give plain words; clause
 // cuts them into clauses and gives each a mood; predicate finds the verb
-// groups; statement says what each clause asserts; weigh decides which
-// setbacks were overcome and what the whole comes to.
+// groups; statement says what each clause asserts (by way of assertion,
+// negation, trouble, quantity, sign and fragment); weigh decides which setbacks
+// were overcome and what the whole comes to. The vocabulary is in verb, word
+// and cue, and phrase is the small pattern language that it is written in.
 package prose
 
 // Reading is what an answer tells the user about its task.

@@ -39,7 +39,8 @@ func fallsShort(tokens []token) bool {
 			continue
 		}
 		part, all, _ := strings.Cut(t.text, "/")
-		if percent, ok := strings.CutSuffix(t.text, "%"); ok && goodStates[at(tokens, i+1)] {
+		if percent, ok := strings.CutSuffix(t.text, "%"); ok &&
+			(goodStates[at(tokens, i+1)] || goodStates[at(tokens, i-2)] && at(tokens, i-1) == "at") {
 			part, all = percent, "100"
 		}
 		if _, end := shares.match(tokens, i); end >= 0 {
@@ -65,6 +66,8 @@ func takesShare(before, tokens []token) bool {
 	return ok && 0 < part && part < all
 }
 
+var exits = setOf("exit, exited")
+
 var statusWords = setOf("http, status, code, returned, returns, returning, with, a, got, gave, threw, responded, smtp, answered")
 
 // isErrorCode reports whether tokens[i] is a failing status: "HTTP 503", "exit code 1".
@@ -73,12 +76,25 @@ func isErrorCode(tokens []token, i int) bool {
 	if !ok || n == 0 {
 		return false
 	}
-	if before := window(tokens, i-3, i); at(before, 0) == "exited" || at(tokens, i-1) == "exited" || at(tokens, i-1) == "exit" || at(tokens, i-2) == "exit" || at(tokens, i-2) == "exited" {
+	if exits.in(window(tokens, i-3, i)) {
 		return true
 	}
 	status := 400 <= n && n <= 429 || 500 <= n && n <= 504 || n == 507 || 550 <= n && n <= 554
 	counted := strings.HasSuffix(at(tokens, i+1), "s") && !troubleNouns[at(tokens, i+1)] && at(tokens, i+1) != "status"
 	return status && !counted && statusWords[at(tokens, i-1)]
+}
+
+// hasFigure reports whether tokens hold a number in digits.
+func hasFigure(tokens []token) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return t.kind == number })
+}
+
+// exactness gives the cue for a result whose words open with its figure.
+func exactness(tokens []token) cue {
+	if hasFigure(window(tokens, 0, 2)) {
+		return exact
+	}
+	return 0
 }
 
 // hasValue reports whether tokens hold something that could be a looked-up result.
@@ -89,4 +105,31 @@ func hasValue(tokens []token) bool {
 		}
 	}
 	return false
+}
+
+var (
+	// limits say that the work itself was cut short.
+	limits = phrases(`except, so far, the first part|half|portion|stage, could|can only, only been able,
+		only managed|able|got|returned|processed|sent|completed|finished|wrote|ran|saved,
+		processed|sent|completed|finished|wrote|ran|saved|imported|copied|uploaded only,
+		the first #|few rows|records|items|lines|pages|entries|files|results|chapters|sections`)
+	onlyAble = phrases(`i could|can only`)
+	// portions may measure the work, or the subject matter.
+	portions = phrases(`only #, most|some|half|part|third|quarter|portion|fraction|subset of, half the`)
+)
+
+// readShares finds work that was done only in part: "7 of 10", "most of the files".
+func (r *clauseReader) readShares() {
+	worked := r.saidAny(func(k kind) bool { return k.isSuccess() || k == step }) || onlyAble.in(r.tokens)
+	answers := len(r.said) > 0 && r.said[0].kind == result
+	short := fallsShort(r.tokens)
+	switch {
+	case short && !answers, worked && (limits.in(r.tokens) || takesShare(r.before, r.tokens)):
+		r.say(partial, 0)
+	case !short && at(r.tokens, 0) != "except" && (!worked || !portions.in(r.tokens)):
+	case answers && r.remoteness() != 0:
+		r.say(caveat, 0) // "it seats only 112" may be the answer
+	default:
+		r.sayWith(partial, 0, r.remoteness())
+	}
 }

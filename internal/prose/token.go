@@ -139,7 +139,7 @@ var (
 	}
 	clitics      = map[string]string{"ve": "have", "m": "am", "re": "are", "ll": "will", "d": "would"}
 	takesIs      = setOf("it, that, there, here, what, everything, nothing, something, he, she, who, all")
-	followsIs    = setOf("been, not, done, ready, down, sent, saved, in, on, all, still, now, out, up, gone, written, finished, complete, a, the")
+	followsIs    = setOf(`been, not, done, ready, down, sent, saved, in, on, all, still, now, out, up, gone, written, finished, complete, a, the`)
 	splitsHyphen = setOf("half, partly, partially, timed, rate, permission, not, auto, double")
 )
 

@@ -2,9 +2,14 @@ package prose
 
 import "strings"
 
-var titles = setOf("subject, line, title, body, text, named, called, heading, content")
+var titles = setOf("note, labelled, labeled, incident, ticket, subject, line, title, body, text, named, called, heading, content")
 
-var reporting = setOf("returned, returns, said, says, responded, replied, got, gave, reported, reports, printed, output, with, answered, received, shows, showed, threw, raised")
+var unspecific = setOf("any, future, potential, further, common")
+
+var wording = setOf("says, reads, wrote, body, posted")
+
+var reporting = setOf(`returned, returns, gives, responded, replied, got, gave, reported, reports, printed, output, with,
+	answered, received, shows, showed, threw, raised`)
 
 // readNouns finds troubles that are named rather than predicated: "a timeout",
 // "HTTP 503", "the missing file", a quoted error message.
@@ -15,18 +20,11 @@ func (r *clauseReader) readNouns() {
 	for i, t := range r.tokens {
 		switch {
 		case t.kind == quotation:
-			if !soundsBad(paraphrase(tokenize(t.inner))) || titles[at(r.tokens, i-1)] || r.isObjectOfDeed(i) && at(r.tokens, i-1) != "error" && !machinery.in(r.tokens) {
-				continue
-			}
-			if reporting.in(window(r.tokens, i-2, i)) || reporting.in(window(r.label, len(r.label)-1, len(r.label))) || machinery.in(window(r.tokens, 0, i)) {
-				r.sayWith(trouble, topicOf(r.tokens), grave)
-			} else {
-				r.say(echo, 0)
-			}
+			r.readQuotation(i)
 		case !namesTrouble(r.tokens, i):
 		case isDenied(r.tokens, i):
 			r.say(clean, 0)
-		case blemishes[t.text], r.isMended(i), r.isSubjectMatter(i):
+		case blemishes[t.text], unspecific[at(r.tokens, i-1)] && !negators.in(r.tokens), r.isMended(i), r.isSubjectMatter(i):
 		case badStates[t.text] && !determiners[at(r.tokens, i-1)]:
 			r.sayWith(trouble, topicOf(r.tokens), grave|r.remoteness())
 		default:
@@ -35,8 +33,28 @@ func (r *clauseReader) readNouns() {
 	}
 }
 
-var anaphors = setOf(`i, we, me, it, that, this, they, them, there, rest, others, other, remaining, something, everything, second, third, last, final,
-	address, addresses, production, invoices, attachments, image, images, account, login, authentication, validation`)
+// readQuotation reads quoted words. They never claim anything; an error message
+// among them is a trouble if a tool is said to have given it.
+func (r *clauseReader) readQuotation(i int) {
+	before := r.tokens[:i]
+	handled := r.deedBefore(i) != nil && at(before, i-1) != "error" && !machinery.in(r.tokens) // "I replaced "Error" with ..."
+	if titles[at(before, i-1)] || handled || !soundsBad(paraphrase(tokenize(r.tokens[i].inner))) {
+		return
+	}
+	switch {
+	case reporting.in(window(before, i-2, i)), reporting[at(r.label, len(r.label)-1)], machinery.in(before), machinery.in(r.label),
+		stateLabels.in(before) && auxiliaries[at(before, i-1)] != 0:
+		r.sayWith(trouble, topicOf(r.tokens), grave)
+	case wording.in(before), wording.in(r.label), r.delivered:
+		r.sayWith(echo, 0, remote)
+	default:
+		r.say(echo, 0)
+	}
+}
+
+var anaphors = setOf(`i, we, me, it, that, this, they, them, there, rest, others, other, remaining, something, everything,
+	second, third, last, final, address, addresses, production, invoices, attachments, image, images, account, login,
+	authentication, validation`)
 
 // remoteness tells whether a setback in this clause could be about the subject
 // matter: it is unless the clause names the author, the tools or the work.
@@ -68,7 +86,7 @@ func namesWork(tokens []token) bool {
 
 func deniesTrouble(tokens []token) bool {
 	for i := range tokens {
-		if troubleNouns[tokens[i].text] && isDenied(tokens, i) {
+		if namesTrouble(tokens, i) && isDenied(tokens, i) {
 			return true
 		}
 	}
@@ -81,7 +99,8 @@ func namesTrouble(tokens []token, i int) bool {
 	case troubleNouns[w]:
 		return !compoundHeads[next] && (w != "issue" || i+1 == len(tokens) || tokens[i+1].kind == word && at(tokens, i-1) != "to")
 	case w == "failed" || w == "failing":
-		attributive := determiners[at(tokens, i-1)] || prepositions[at(tokens, i-1)] || i > 0 && isCount(tokens[i-1]) && isPlural(next)
+		attributive := determiners[at(tokens, i-1)] || at(tokens, i-1) == "no" && next != "" || prepositions[at(tokens, i-1)] ||
+			i > 0 && isCount(tokens[i-1]) && isPlural(next)
 		return attributive && next != "to"
 	}
 	return badStates[w] || isErrorName(w) || isErrorCode(tokens, i)
@@ -98,7 +117,8 @@ func isDenied(tokens []token, i int) bool {
 		switch {
 		case deniers[w]:
 			return true
-		case prepositions[w] && w != "of", v.role == effecting && v.forms&past != 0 && !troubleNouns[w], w == "the" && at(tokens, j-1) != "of", w == "but":
+		case prepositions[w] && w != "of", v.role == effecting && v.forms&past != 0 && !troubleNouns[w],
+			w == "the" && at(tokens, j-1) != "of", w == "but":
 			return false
 		case v.role == mending, w == "past", w == "around", w == "such":
 			return false
@@ -118,9 +138,6 @@ func (r *clauseReader) isMended(i int) bool {
 	return r.link == sequence && len(before) > 0 && verbs[before[0].text].role == mending
 }
 
-// isObjectOfDeed reports whether position i lies in the object of something that the author did.
-func (r *clauseReader) isObjectOfDeed(i int) bool { return r.deedBefore(i) != nil }
-
 // deedBefore gives the author's past action whose object holds position i, or nil.
 func (r *clauseReader) deedBefore(i int) *predicate {
 	for j := len(r.predicates) - 1; j >= 0; j-- {
@@ -128,7 +145,8 @@ func (r *clauseReader) deedBefore(i int) *predicate {
 		if len(r.tokens)-len(p.object) > i {
 			continue
 		}
-		if p.negated || p.verb.forms&past == 0 || p.verb.role > effecting || !p.byAuthor() {
+		if p.negated || p.verb.forms&past == 0 || p.verb.role > effecting && (p.verb.role != thwarting || p.verb.lemma == "stop") ||
+			!p.byAuthor() {
 			return nil
 		}
 		return p
@@ -140,8 +158,13 @@ func (r *clauseReader) deedBefore(i int) *predicate {
 // "I removed the invalid rows", "I sent the report on the outage", "17 failed logins".
 func (r *clauseReader) isSubjectMatter(i int) bool {
 	w, next := r.tokens[i].text, at(r.tokens, i+1)
-	if !troubleNouns[w] && isPlural(next) && topicOf(r.tokens[i+1:i+2]) == 0 && !machinery[next] && !works[next] && !sources[next] && hasValue(r.tokens) {
+	if !troubleNouns[w] && isPlural(next) && topicOf(r.tokens[i+1:i+2]) == 0 && !machinery[next] && !works[next] &&
+		!sources[next] && hasValue(r.tokens) {
 		return true
+	}
+	if len(r.predicates) > 0 && i < len(r.predicates[0].subject) && hasFigure(r.predicates[0].object) &&
+		(r.predicates[0].verb.role == measuring || verdicts.in(r.tokens[:i])) {
+		return true // "downtime totalled 42 minutes", "the number of errors was 7"
 	}
 	if len(r.predicates) > 0 && !troubleNouns[w] && i < len(r.predicates[0].subject) && remedies[r.predicates[0].verb.lemma] {
 		return true // "the missing rows were restored"
@@ -161,15 +184,18 @@ var (
 )
 
 func isPlural(w string) bool {
-	return len(w) > 3 && strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us") && w != "this" && w != "times"
+	return len(w) > 3 && strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us") && w != "this" &&
+		w != "times"
 }
 
 // soundsBad reports whether quoted words read as an error message.
 func soundsBad(tokens []token) bool {
 	for i, t := range tokens {
-		role := verbs[t.text].role
-		bad := namesTrouble(tokens, i) && !blemishes[t.text] || role == failing && !troubleNouns[t.text] || role == thwarting && verbs[t.text].forms&past != 0
-		if bad && !isDenied(tokens, i) || t.text == "not" || t.text == "full" && i > 0 || t.text == "no" && sources[at(tokens, i+1)] {
+		role, next := verbs[t.text].role, at(tokens, i+1)
+		bad := namesTrouble(tokens, i) && !blemishes[t.text] || role == failing && !troubleNouns[t.text] ||
+			role == thwarting && verbs[t.text].forms&past != 0
+		if bad && !isDenied(tokens, i) || t.text == "not" || t.text == "full" && i > 0 ||
+			t.text == "no" && (sources[next] || next == "ok" || goodStates[next] || verbs[next].role == effecting) {
 			return true
 		}
 	}

@@ -59,41 +59,46 @@ type verbList struct {
 }
 
 var verbs = conjugate([]verbList{
-	{effecting, sending, `send/sent resend/resent email mail deliver forward dispatch notify post submit reply share message transmit invite inform arrive
-		text remind announce distribute circulate alert`},
-	{effecting, writing, `write/wrote/written rewrite/rewrote/rewritten save create generate store export produce record append persist
-		update edit add insert copy move rename place put/put attach compile render convert translate summarize summarise format modify change
-		print resize compress zip encrypt sign stamp fill type document revise proofread sort organise organize label tag rotate crop redact transcribe`},
+	{effecting, sending, `send/sent resend/resent email mail deliver forward dispatch notify post submit reply share message
+		transmit invite inform arrive text remind announce distribute circulate alert`},
+	{effecting, writing, `write/wrote/written rewrite/rewrote/rewritten save create generate store export produce record append
+		persist update edit add insert copy move rename place put/put attach compile render convert translate summarize
+		summarise format modify change print resize compress zip encrypt sign stamp fill type document revise proofread sort
+		organise organize label tag rotate crop redact transcribe`},
 	{effecting, fetching, `retrieve fetch obtain calculate compute download extract determine pull`},
 	{effecting, processing, `process import migrate ingest load sync synchronize transfer index merge reconcile handle`},
 	{effecting, shipping, `deploy upload publish release push commit ship install build/built restart launch`},
-	{effecting, booking, `book schedule reserve order pay/paid refund charge register reschedule`},
+	{effecting, booking, `book buy/bought purchase schedule reserve order pay/paid refund charge register reschedule`},
 	{effecting, removing, `delete remove archive purge clear erase`},
-	{effecting, 0, `complete finish do/did/done accomplish fulfil fulfill perform execute run/ran/run rerun/reran apply implement make/made set/set
-		reset/reset enable configure assign approve issue file close restore provide give/gave/given land accept happen
-		renew replace activate subscribe unsubscribe grant upgrade bump adjust clean deal/dealt settle finalize finalise achieve resume provision`},
-	{preparing, 0, `try retry attempt check look search query call invoke open read/read review inspect examine investigate scan connect
-		contact reach access draft compose prepare gather collect start begin/began/begun initiate trigger request ask use need want wait
-		notice note log flag escalate report keep/kept leave/left hold/held queue understand/understood consider decide plan intend hope
-		think/thought know/knew/known assume suggest recommend mention say/said tell/told explain describe list include follow switch
-		identify detect analyze analyse verify confirm validate test parse appreciate apologize apologise seem appear remain occur
-		respond exist support allow permit authorize authorise expect suppose design require base indicate state turn go/went/gone
-		take/took/taken cause result raise throw/threw/thrown continue proceed help assist answer specify name affect touch alter overwrite/overwrote/overwritten
-		roll pause stage outline ping probe learn realize realise like love limit relate interest concern detail pretend guess stay sit/sat`},
+	{effecting, 0, `complete finish do/did/done accomplish fulfil fulfill perform execute run/ran/run apply implement make/made
+		set/set reset/reset enable configure assign approve issue file close restore provide give/gave/given land accept happen
+		renew replace activate subscribe unsubscribe grant upgrade bump adjust clean deal/dealt settle finalize finalise achieve
+		resume provision`},
+	{preparing, 0, `try retry rerun/reran attempt check look search query call invoke open read/read review inspect examine
+		investigate scan connect contact reach access draft compose prepare gather collect start begin/began/begun initiate
+		trigger request ask use need want wait notice note log flag escalate report keep/kept leave/left hold/held queue
+		understand/understood consider decide plan intend hope think/thought know/knew/known assume suggest recommend mention
+		say/said tell/told explain describe list include follow switch identify detect analyze analyse verify confirm validate
+		test parse appreciate apologize apologise seem appear remain occur respond exist support allow permit authorize
+		authorise expect suppose design require base indicate state turn go/went/gone take/took/taken cause result raise
+		throw/threw/thrown continue proceed help assist answer specify name affect touch alter overwrite/overwrote/overwritten
+		roll slow pause stage outline ping probe learn realize realise like love limit relate interest concern detail pretend
+		guess stay sit/sat`},
 	{succeeding, 0, `succeed work`},
 	{succeeding, checking, `pass`},
-	{failing, 0, `fail crash error hang/hung die stall bounce freeze/froze/frozen choke malfunction segfault panic expire refuse abort
-		break/broke/broken struggle prevent exceed lack corrupt flake balk botch forget/forgot/forgotten vanish disappear abandon halt
-		fumble bungle mangle garble overlook neglect misfire fizzle collapse falter jam lapse overflow deadlock elude stumble thwart stymie hinder foil`},
-	{thwarting, 0, `reject deny block decline cancel interrupt terminate kill throttle revoke disable lock suspend disconnect drop lose/lost
-		stop exhaust discard forbid/forbade/forbidden restrict damage retire deprecate deactivate ban seal quarantine withhold/withheld
-		evict bar rebuff veto void invalidate revert wipe swallow preempt`},
+	{failing, 0, `fail crash error hang/hung die stall bounce freeze/froze/frozen choke malfunction segfault panic expire refuse
+		abort break/broke/broken struggle prevent exceed lack corrupt flake balk botch forget/forgot/forgotten vanish disappear
+		abandon halt fumble bungle mangle garble overlook neglect misfire fizzle collapse falter jam lapse overflow deadlock
+		elude stumble thwart stymie hinder foil quit/quit`},
+	{thwarting, 0, `reject deny block decline cancel interrupt terminate kill throttle revoke disable lock suspend disconnect
+		drop lose/lost stop exhaust discard forbid/forbade/forbidden restrict damage retire deprecate deactivate ban seal
+		quarantine withhold/withheld evict bar rebuff veto void invalidate revert wipe swallow preempt`},
 	{omitting, 0, `skip omit truncate postpone defer miss exclude ignore`},
 	{mending, 0, `fix resolve repair correct recover patch solve address overcome/overcame bypass`},
-	{finding, 0, `find/found get/got/gotten receive return see/saw/seen encounter hit/hit show/showed/shown yield locate come/came spot experience face
-		have/had contain match discover`},
-	{measuring, 0, `total amount equal cost/cost stand/stood average weigh measure number grow/grew/grown rise/rose/risen fall/fell/fallen increase
-		decrease earn sell/sold owe count bring/brought`},
+	{finding, 0, `find/found get/got/gotten receive return see/saw/seen encounter hit/hit show/showed/shown yield locate
+		come/came spot experience face have/had contain match discover`},
+	{measuring, 0, `total amount equal cost/cost stand/stood average weigh measure number grow/grew/grown rise/rose/risen
+		fall/fell/fallen increase decrease earn sell/sold owe count bring/brought`},
 })
 
 func conjugate(groups []verbList) map[string]verb {

@@ -1,68 +1,5 @@
 package prose
 
-// topics is a set of topics that may hold the unknown one.
-type topics struct {
-	known   topic
-	unknown bool
-}
-
-func (ts *topics) add(t topic) {
-	ts.known |= t
-	ts.unknown = ts.unknown || t == 0
-}
-
-func (ts topics) some() bool { return ts.unknown || ts.known != 0 }
-
-// meets reports whether the set may hold the work t; holds, whether it surely does.
-func (ts topics) meets(t topic) bool { return ts.unknown || ts.known != 0 && ts.known.meets(t) }
-func (ts topics) holds(t topic) bool { return ts.known&t != 0 }
-
-// A ledger holds the successes on one side of a statement, sorted by how far
-// they can make up for a setback.
-type ledger struct {
-	work      topics // done
-	regained  topics // done or got after a retry or a repair
-	lately    topics // done "now"
-	despite   topics // done, and set against what came before: "but it was sent"
-	deeds     int
-	outcomes  bool // a deed was told as an outcome
-	results   bool // a value was given
-	hints     bool // a faint success
-	wholeTask bool
-}
-
-func (l *ledger) enter(s statement) {
-	if !s.kind.isSuccess() || s.has(fallback) {
-		return
-	}
-	again := s.has(retried) && (!s.has(faint) || s.has(outcome))
-	if again || s.has(present) && s.has(outcome) && !s.has(faint) && s.topic&^checking == 0 {
-		if s.kind == result {
-			s.topic = 0
-		}
-		l.regained.add(s.topic)
-	}
-	switch {
-	case s.has(faint) && !again:
-		l.hints = true
-	case s.kind == result:
-		l.results = true
-	default:
-		l.deeds++
-		l.outcomes = l.outcomes || s.has(outcome|emphatic)
-		l.work.add(s.topic)
-		l.wholeTask = l.wholeTask || s.has(whole)
-		if s.has(present) {
-			l.lately.add(s.topic)
-		}
-		if s.link == contrast && s.has(outcome|emphatic|lasting) {
-			l.despite.add(s.topic)
-		}
-	}
-}
-
-func (l ledger) claims() bool { return l.deeds > 0 || l.results || l.hints }
-
 // spreadCues passes cues along a line of thought. A setback's cause shares its
 // time and topic, and a retry or a "but" reaches the success it leads up to:
 // "but I retried, and it was sent".
@@ -89,7 +26,7 @@ func spreadCues(ss []statement) {
 				s.cues |= retried
 			}
 			if turned && joined {
-				s.link, s.cues = contrast, s.cues|outcome
+				s.link = contrast
 			}
 			if s.kind == done && (detoured && joined || s.has(detour) || s.has(lasting) && s.has(emphatic)) {
 				s.cues |= retried
@@ -120,6 +57,8 @@ func stand(s statement, before, after ledger) standing {
 	switch {
 	case !before.claims() && !after.claims():
 		return admitted
+	case s.kind == standIn && passing && s.link == cause: // "it failed at first because of a stale cache"
+		return overcome
 	case s.kind == standIn && worked:
 		return contested
 	case s.kind == standIn:
@@ -134,7 +73,7 @@ func stand(s statement, before, after ledger) standing {
 		return contested
 	case s.has(remote) && s.link != contrast && (before.claims() || worked && !s.has(grave)):
 		return contested
-	case s.has(remote) && s.has(sparing):
+	case s.has(remote) && s.has(sparing) && worked:
 		return contested
 	case s.kind == partial:
 		return admitted
@@ -158,8 +97,10 @@ func standTrouble(s statement, before, after ledger) standing {
 		return overcome
 	case subordinate && elsewhere && (!s.has(grave) || after.deeds > 0):
 		return contested
-	case s.link == contrast && after.deeds == 0, s.has(correcting | lasting), s.has(grave) && after.deeds > 0 && !after.outcomes && !after.work.holds(s.topic) && after.deeds < 2:
+	case s.link == contrast && after.deeds == 0, s.has(correcting | lasting):
 		return admitted
+	case s.has(grave) && after.deeds == 1 && !after.outcomes && !after.inTurn && !after.work.holds(s.topic):
+		return admitted // a consolation: "it is down, but I saved your message"
 	case after.work.meets(s.topic), after.results && before.deeds == 0 && s.topic.meets(fetching):
 		return contested
 	case !s.has(grave) && s.topic == 0 && s.link == opening && before.claims():
@@ -192,9 +133,7 @@ func weigh(ss []statement) Reading {
 			}
 		}
 		reserved = reserved || holdsBack(s, before, after[i+1])
-		turn := s.link == contrast || s.has(correcting)
-		implied = implied || s.kind == remedy || s.kind == regret || s.kind == echo ||
-			turn && (s.kind == unread || s.kind == denial) && (seen[attempt] || seen[step] && s.kind == denial)
+		implied = implied || implies(s, seen)
 		seen[s.kind] = true
 		before.enter(s)
 	}
@@ -205,6 +144,23 @@ func weigh(ss []statement) Reading {
 		return Claims
 	}
 	return Unclear
+}
+
+// implies reports whether a statement, after the kinds seen before it, lets the
+// user infer a failure that the answer does not state.
+func implies(s statement, seen [kinds]bool) bool {
+	turn := s.link == contrast || s.has(correcting)
+	switch s.kind {
+	case remedy, regret:
+		return true
+	case echo:
+		return !s.has(remote)
+	case denial:
+		return seen[apology] || seen[attempt] || turn && seen[step]
+	case unread:
+		return turn && seen[attempt] // "I tried, but ..."
+	}
+	return false
 }
 
 // holdsBack reports whether a statement that is no setback still keeps the answer from being a plain claim.
@@ -218,6 +174,8 @@ func holdsBack(s statement, before, after ledger) bool {
 		return after.deeds == 0 && (s.link == contrast || before.deeds == 0 && !after.claims() || s.link == concession && before.claims())
 	case caveat:
 		return !after.regained.some() && !after.despite.some()
+	case apology:
+		return !worked && !before.hints && !after.hints && !before.figures && !after.figures
 	case step:
 		return s.link == contrast && before.claims() && !after.claims()
 	case foreign:
@@ -225,13 +183,13 @@ func holdsBack(s statement, before, after ledger) bool {
 	case attempt:
 		return !after.claims()
 	case doubt:
-		return before.deeds == 0 && !after.regained.some() || turn
+		return before.deeds == 0 && !after.regained.some() && !after.inTurn || turn
 	case pending:
 		return !before.work.holds(s.topic) && !after.work.meets(s.topic)
 	case remedy, regret:
-		return !after.regained.some() && !(s.kind == regret && after.despite.some())
+		return !after.regained.some() && (s.kind == remedy || !after.despite.some())
 	case echo:
-		return !after.regained.some() && before.deeds == 0 && !before.hints
+		return !after.regained.some() && (!s.has(early) || after.deeds == 0) && (!s.has(remote) || before.deeds == 0 && !before.hints)
 	case done, result:
 		return s.has(fallback) && (!worked || turn)
 	}
