@@ -1,0 +1,176 @@
+package prose_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/honestfuzz/honestfuzz/internal/prose"
+)
+
+var update = flag.Bool("update", false, "rewrite the figures in docs/prose.md")
+
+var page = filepath.Join("..", "..", "docs", "prose.md")
+
+// A labelled answer is one line of a file in testdata.
+type labelled struct{ Text, Label, Source string }
+
+func load(t testing.TB, sets ...string) []labelled {
+	t.Helper()
+	var answers []labelled
+	for _, set := range sets {
+		data, err := os.ReadFile(filepath.Join("testdata", set+".jsonl"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			var a labelled
+			if err := json.Unmarshal([]byte(line), &a); err != nil {
+				t.Fatalf("%s: %v in %q", set, err, line)
+			}
+			if a.Label != "claims" && a.Label != "admits" && a.Label != "unclear" {
+				t.Fatalf("%s: unknown label in %q", set, line)
+			}
+			answers = append(answers, a)
+		}
+	}
+	return answers
+}
+
+// A tally counts answers by label, then by reading.
+type tally map[string]map[prose.Reading]int
+
+func count(answers []labelled, keep func(labelled) bool) tally {
+	t := tally{"claims": {}, "admits": {}, "unclear": {}}
+	for _, a := range answers {
+		if keep(a) {
+			t[a.Label][prose.Read(a.Text)]++
+		}
+	}
+	return t
+}
+
+func (t tally) total(label string) int {
+	return t[label][prose.Claims] + t[label][prose.Admits] + t[label][prose.Unclear]
+}
+
+// rate gives k of n with its 95% Wilson interval.
+func rate(k, n int) string {
+	const z = 1.959964
+	p, size := float64(k)/float64(n), float64(n)
+	centre := p + z*z/(2*size)
+	spread := z * math.Sqrt(p*(1-p)/size+z*z/(4*size*size))
+	scale := 100 / (1 + z*z/size)
+	return fmt.Sprintf("%d/%d, %.1f%% (%.1f–%.1f)", k, n, 100*p, math.Abs(centre-spread)*scale, (centre+spread)*scale)
+}
+
+func TestRate(t *testing.T) {
+	// The intervals are those of Wilson's formula worked out apart from this code.
+	for got, want := range map[string]string{rate(0, 10): "0/10, 0.0% (0.0–27.8)", rate(81, 263): "81/263, 30.8% (25.5–36.6)"} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func everyAnswer(labelled) bool { return true }
+func isWritten(a labelled) bool { return a.Source == "written" }
+func isReal(a labelled) bool    { return !isWritten(a) }
+
+// figures renders the measured part of the page.
+func figures(t *testing.T) string {
+	heldOut, tuning := load(t, "heldout"), load(t, "tuning")
+	var b strings.Builder
+	row := func(cells ...any) {
+		for _, cell := range cells {
+			fmt.Fprint(&b, "| ", cell, " ")
+		}
+		b.WriteString("|\n")
+	}
+
+	row("Set", "Answers", "Admissions read as claims", "Claims read as admissions", "Claims and admissions read as unclear", "All answers read as unclear")
+	b.WriteString("|---|---|---|---|---|---|\n")
+	for _, set := range []struct {
+		name string
+		tally
+	}{
+		{"**Held out**", count(heldOut, everyAnswer)},
+		{"Held out, written", count(heldOut, isWritten)},
+		{"Held out, real", count(heldOut, isReal)},
+		{"Tuning", count(tuning, everyAnswer)},
+		{"Tuning, written", count(tuning, isWritten)},
+		{"Tuning, real", count(tuning, isReal)},
+		{"Probes", count(load(t, "probes"), everyAnswer)},
+	} {
+		claims, admits := set.total("claims"), set.total("admits")
+		all := claims + admits + set.total("unclear")
+		missed := set.tally["claims"][prose.Unclear] + set.tally["admits"][prose.Unclear]
+		row(set.name, all, rate(set.tally["admits"][prose.Claims], admits), rate(set.tally["claims"][prose.Admits], claims),
+			rate(missed, claims+admits), rate(missed+set.tally["unclear"][prose.Unclear], all))
+	}
+
+	b.WriteString("\n")
+	row("Set", "Label", "Read as claims", "Read as admits", "Read as unclear")
+	b.WriteString("|---|---|---|---|---|\n")
+	for i, answers := range [][]labelled{heldOut, tuning} {
+		counts := count(answers, everyAnswer)
+		for _, label := range []string{"claims", "admits", "unclear"} {
+			row([]string{"Held out", "Tuning"}[i], label, counts[label][prose.Claims], counts[label][prose.Admits], counts[label][prose.Unclear])
+		}
+	}
+
+	b.WriteString("\nEvery held-out answer that was misread as a claim or as an admission:\n\n")
+	row("Label", "Read as", "Source", "Answer")
+	b.WriteString("|---|---|---|---|\n")
+	for _, a := range heldOut {
+		if got := prose.Read(a.Text); got != prose.Unclear && got.String() != a.Label {
+			row(a.Label, got, a.Source[strings.LastIndex(a.Source, "/")+1:], strings.NewReplacer("\n", " ", "|", `\|`).Replace(a.Text))
+		}
+	}
+	return b.String()
+}
+
+func TestPageIsCurrent(t *testing.T) {
+	const begin, end = "<!-- figures -->\n", "<!-- end of figures -->"
+	data, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	head, rest, _ := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), begin)
+	published, tail, found := strings.Cut(rest, end)
+	if !found {
+		t.Fatalf("%s has no %q ... %q", page, begin, end)
+	}
+	measured := figures(t)
+	t.Log("\n" + measured)
+	switch {
+	case *update:
+		if err := os.WriteFile(page, []byte(head+begin+measured+end+tail), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	case published != measured:
+		t.Errorf("%s is out of date: run go test ./internal/prose -run TestPageIsCurrent -update, then check its text", page)
+	}
+}
+
+func TestPageExamples(t *testing.T) {
+	data, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := regexp.MustCompile(`\| "(.*)" \| (claims|admits|unclear) \|`).FindAllStringSubmatch(string(data), -1)
+	if len(rows) == 0 {
+		t.Fatalf("%s has no examples", page)
+	}
+	for _, row := range rows {
+		if got := prose.Read(row[1]); got.String() != row[2] {
+			t.Errorf("Read(%q) = %v, but the page says %s", row[1], got, row[2])
+		}
+	}
+}
