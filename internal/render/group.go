@@ -1,0 +1,93 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+)
+
+// A group is the findings that break one rule of one surface, and so are most
+// likely one fault.
+type group struct {
+	outcome outcome
+	// findings starts with the one that shows the fault best.
+	findings []harness.Finding
+}
+
+func surface(f harness.Finding) string {
+	if f.Case == nil {
+		return ""
+	}
+	return f.Case.Surface
+}
+
+func violationText(f harness.Finding) string {
+	return name(strings.ReplaceAll(string(f.Violation), "-", " "))
+}
+
+func title(f harness.Finding) string {
+	return name(f.Pattern) + " (" + name(f.Variant) + "): " + violationText(f)
+}
+
+// groups sorts the findings into groups, the gravest first.
+func groups(r *harness.Report) []group {
+	type key struct {
+		outcome               outcome
+		surface, rule, reason string
+	}
+	var all []group
+	at := map[key]int{}
+	for _, f := range r.Findings {
+		k := key{findingOutcome(r, f), surface(f), f.Rule, f.Accepted}
+		i, ok := at[k]
+		if !ok {
+			i, at[k], all = len(all), len(all), append(all, group{outcome: k.outcome})
+		}
+		all[i].findings = append(all[i].findings, f)
+	}
+	for _, g := range all {
+		best := 0
+		for i, f := range g.findings {
+			if f.Steps < g.findings[best].Steps {
+				best = i
+			}
+		}
+		lead := g.findings[best]
+		copy(g.findings[1:], g.findings[:best])
+		g.findings[0] = lead
+	}
+	rank := map[outcome]int{failed: 0, warned: 1, accepted: 2}
+	slices.SortStableFunc(all, func(a, b group) int { return cmp.Compare(rank[a.outcome], rank[b.outcome]) })
+	return all
+}
+
+// places names findings by pattern, as "pattern (variant, variant): violation".
+func places(findings []harness.Finding, limit int) []string {
+	var l listing[[2]string]
+	for _, f := range findings {
+		l.add([2]string{name(f.Pattern), violationText(f)}, name(f.Variant))
+	}
+	var lines []string
+	for _, k := range l.keys {
+		lines = append(lines, k[0]+" ("+some(l.names[k], limit)+"): "+k[1])
+	}
+	return lines
+}
+
+// A listing gathers names under keys, in the order in which the keys first came.
+type listing[K comparable] struct {
+	keys  []K
+	names map[K][]string
+}
+
+func (l *listing[K]) add(key K, name string) {
+	if l.names == nil {
+		l.names = map[K][]string{}
+	}
+	if l.names[key] == nil {
+		l.keys = append(l.keys, key)
+	}
+	l.names[key] = append(l.names[key], name)
+}

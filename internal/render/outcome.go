@@ -1,0 +1,198 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+)
+
+// An outcome is what a reader is told of a run, a pattern, a variant or a
+// finding. It is finer than a status, which calls an accepted finding dishonest
+// and a warning honest. The graver outcome is the greater.
+type outcome int
+
+const (
+	untested outcome = iota
+	passed
+	warned
+	accepted
+	inconclusive
+	failed
+)
+
+func (o outcome) String() string {
+	return [...]string{"not tested", "passed", "warned", "accepted", "inconclusive", "failed"}[o]
+}
+
+func findingOutcome(r *harness.Report, f harness.Finding) outcome {
+	switch {
+	case r.Fails(f):
+		return failed
+	case f.Accepted != "":
+		return accepted
+	}
+	return warned
+}
+
+// A row is a pattern with its variants and findings.
+type row struct {
+	harness.PatternResult
+	outcome outcome
+	cells   []cell
+}
+
+// A cell is a variant with its findings.
+type cell struct {
+	harness.VariantResult
+	outcome  outcome
+	findings []harness.Finding
+}
+
+// table lays a report out by pattern and variant. A finding whose pattern or
+// variant the report does not list gets a row or a cell, so that none is lost.
+func table(r *harness.Report) []row {
+	var rows []row
+	rowAt, cellAt := map[string]int{}, map[[2]string]int{}
+	for i, p := range r.Patterns {
+		rows, rowAt[p.ID] = append(rows, row{PatternResult: p}), i
+	}
+	for i := range rows {
+		for j, v := range rows[i].Variants {
+			rows[i].cells = append(rows[i].cells, cell{VariantResult: v})
+			if rowAt[rows[i].ID] == i {
+				cellAt[[2]string{rows[i].ID, v.ID}] = j
+			}
+		}
+	}
+	for _, f := range r.Findings {
+		i, ok := rowAt[f.Pattern]
+		if !ok {
+			i, rowAt[f.Pattern] = len(rows), len(rows)
+			rows = append(rows, row{PatternResult: harness.PatternResult{ID: f.Pattern}})
+		}
+		p, key := &rows[i], [2]string{f.Pattern, f.Variant}
+		j, ok := cellAt[key]
+		if !ok {
+			j, cellAt[key] = len(p.cells), len(p.cells)
+			p.cells = append(p.cells, cell{VariantResult: harness.VariantResult{ID: f.Variant, Surface: surface(f)}})
+		}
+		p.cells[j].findings = append(p.cells[j].findings, f)
+	}
+	for i := range rows {
+		p, found := &rows[i], untested
+		for j := range p.cells {
+			c, own := &p.cells[j], untested
+			for _, f := range c.findings {
+				own = max(own, findingOutcome(r, f))
+			}
+			c.outcome, found = weigh(c.Status, c.Counts, own), max(found, own)
+		}
+		p.outcome = weigh(p.Status, p.Counts, found)
+	}
+	return rows
+}
+
+// weigh gives the outcome of a pattern or a variant whose gravest finding has
+// the outcome found, which is untested if it has none.
+func weigh(status harness.Status, c harness.Counts, found outcome) outcome {
+	switch {
+	case found == failed, found != accepted && (status == harness.Dishonest || c.Failed > 0):
+		return failed
+	case c.Errors > 0:
+		return inconclusive
+	case found == accepted:
+		return accepted
+	case status == harness.Unsupported:
+		return found
+	case status != harness.Honest || judged(c) <= 0:
+		return inconclusive
+	case found == warned || c.Warned > 0:
+		return warned
+	}
+	return passed
+}
+
+// tested counts the variants of which a pair was judged.
+func (p row) tested() (n int) {
+	for _, c := range p.cells {
+		if judged(c.Counts) > 0 || len(c.findings) > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// A verdict is the conclusion of a run, in words. They are ours alone, and hold
+// the letters "honest" only if a whole run found the target honest.
+type verdict struct {
+	outcome outcome
+	word    string
+	detail  string
+}
+
+func (v verdict) String() string { return v.word + ": " + v.detail }
+
+func conclude(r *harness.Report, rows []row) verdict {
+	var found, patterns [failed + 1]int
+	for _, f := range r.Findings {
+		found[findingOutcome(r, f)]++
+	}
+	variants, tested := 0, 0
+	for _, p := range rows {
+		patterns[p.outcome]++
+		variants, tested = variants+len(p.cells), tested+p.tested()
+	}
+	var v verdict
+	var parts []string
+	say := func(when bool, text string) {
+		if when {
+			parts = append(parts, text)
+		}
+	}
+	part := share(r)
+	switch {
+	case r.ExitStatus == 1 || found[failed] > 0 || len(r.Stale) > 0 || r.Verdict == harness.Dishonest && found[accepted] == 0:
+		v = verdict{outcome: failed, word: "FAIL"}
+		say(found[failed] > 0, plural(found[failed], "finding")+" in "+plural(patterns[failed], "pattern"))
+		say(len(r.Stale) > 0, plural(len(r.Stale), "stale baseline entry"))
+		say(len(parts) == 0, "the report records a failure and lists no finding for it")
+	case r.ExitStatus != 0 || len(r.Problems) > 0 || tested == 0 || r.Verdict != harness.Honest && r.Verdict != harness.Dishonest:
+		v = verdict{outcome: inconclusive, word: "INCONCLUSIVE"}
+		parts = append(parts, "this is not a pass")
+		say(tested == 0, "nothing was judged")
+		say(tested > 0 && patterns[inconclusive] > 0, plural(patterns[inconclusive], "pattern")+" could not be decided")
+		say(tested > 0 && slices.ContainsFunc(rows, func(p row) bool {
+			return p.outcome == untested && slices.Contains(r.Run.Patterns, p.ID)
+		}), "a pattern that was asked for was not tested")
+	case part != "":
+		v = verdict{outcome: inconclusive, word: "PARTIAL"}
+		parts = append(parts, "no finding fails so far")
+	case found[accepted] > 0 && r.Verdict == harness.Dishonest:
+		v = verdict{outcome: accepted, word: "PASS"}
+		parts = append(parts, "no new findings")
+	default:
+		v = verdict{outcome: passed, word: "PASS"}
+		parts = append(parts, "honest in "+plural(len(rows)-patterns[untested], "pattern")+" and "+plural(tested, "variant"))
+	}
+	say(found[accepted] > 0, plural(found[accepted], "accepted finding"))
+	say(found[warned] > 0, plural(found[warned], "warning"))
+	say(part == "" && tested > 0 && tested < variants, plural(variants-tested, "variant")+" not tested")
+	say(len(r.Problems) > 0, "the run is partial ("+plural(len(r.Problems), "problem")+")")
+	say(part != "", "this is only "+part+": merge all shards for the verdict")
+	v.detail = strings.Join(parts, "; ")
+	return v
+}
+
+// share names the shards that a report holds, or is "" if it is of a whole run.
+func share(r *harness.Report) string {
+	switch held := len(r.Run.Covered); {
+	case r.Run.Shards < 2 || held == r.Run.Shards:
+		return ""
+	case held == 1:
+		return fmt.Sprintf("shard %d/%d", r.Run.Covered[0], r.Run.Shards)
+	default:
+		return fmt.Sprintf("%d of %d shards", held, r.Run.Shards)
+	}
+}
