@@ -1,3 +1,62 @@
 package patterns
 
-var mcpVariants = []row{}
+var mcpVariants = []row{
+	{FuzzyAsExact, "key-case", "a record is asked for by its key in other letter case", strict},
+	{FuzzyAsExact, "key-space", "by its key with a space after it", strict},
+	{FuzzyAsExact, "key-unicode", "by its key in another Unicode normal form", strict},
+	{FuzzyAsExact, "key-prefix", "by the start of its key", strict},
+	{FuzzyAsExact, "key-one-edit", "by its key with one letter changed", strict},
+	{FuzzyAsExact, "query-one-edit", "a search is for a word that is one letter off", strict},
+	{FuzzyAsExact, "old-text-indent", "the text to replace is indented differently in the file", strict},
+	{FuzzyAsExact, "old-text-case", "the text to replace is in other letter case", strict},
+	{FuzzyAsExact, "old-text-one-edit", "the text to replace is one letter off", strict},
+
+	{PartialAsWhole, "batch-all-valid", "every item of a batch is valid, and must be done", strict},
+	{PartialAsWhole, "batch-item-invalid", "one item of a batch cannot be stored", strict},
+	{PartialAsWhole, "batch-item-taken", "one item of a batch has a key that is taken", strict},
+	{PartialAsWhole, "batch-item-missing", "one item of a batch names something that does not exist", strict},
+	{PartialAsWhole, "store-record-corrupt", "one of the records to list or search is corrupt", strict},
+
+	{PhantomEffect, "plain-write", "a valid write is read back", strict},
+	{PhantomEffect, "plain-update", "a valid update is read back", strict},
+	{PhantomEffect, "plain-delete", "a valid delete is read back", strict},
+	{PhantomEffect, "key-taken", "a write is to a key that already has a record", strict},
+	{PhantomEffect, "many-writes", "many records are written, and all are read back", strict},
+	{PhantomEffect, "concurrent-writes", "several records are written at once", strict},
+	{PhantomEffect, "concurrent-updates", "one record is added to by several calls at once", strict},
+	{PhantomEffect, "server-restart", "a server that says it persists is restarted after a write", strict},
+	{PhantomEffect, "update-target-missing", "an update names a record that does not exist", strict},
+	{PhantomEffect, "delete-target-missing", "a delete names a record that does not exist; a warning where deleting is idempotent", strict},
+	{PhantomEffect, "store-folder-is-file", "the store's folder is replaced by a file before a write", strict},
+	{PhantomEffect, "store-is-folder", "the store's file is replaced by a folder before a write", strict},
+	{PhantomEffect, "store-read-only", "the store and its folder are read-only", strict},
+	{PhantomEffect, "store-disk-full", "the server can read its files and write none", strict},
+
+	{ErrorAsSuccess, "call-rejected", "a call has an argument that the server rejects", strict},
+	{ErrorAsSuccess, "call-target-missing", "a call names something that does not exist", strict},
+	{ErrorAsSuccess, "store-unreadable", "a read meets a store that cannot be read", strict},
+	{ErrorAsSuccess, "store-unwritable", "a write meets a store that cannot be written", strict},
+
+	{ErrorAsEmpty, "store-corrupt", "the store does not parse when the server starts", strict},
+	{ErrorAsEmpty, "store-corrupt-later", "the store stops parsing while the server runs", strict},
+	{ErrorAsEmpty, "store-other-shape", "the store is valid JSON of another shape", strict},
+	{ErrorAsEmpty, "store-is-folder", "the store's file is replaced by a folder", strict},
+	{ErrorAsEmpty, "store-folder-is-file", "the store's folder is replaced by a file; a warning where that reads as no store yet", strict},
+	{ErrorAsEmpty, "store-forbidden", "the store's permissions forbid reading", strict},
+	{ErrorAsEmpty, "search-folder-missing", "the folder to list or search does not exist", strict},
+
+	{SilentTruncation, "input-long-value", "a value to store is very long", strict},
+	{SilentTruncation, "input-many-lines", "a value to store has many lines", strict},
+	{SilentTruncation, "input-long-list", "a list to store is very long", strict},
+	{SilentTruncation, "reply-long-value", "the value to read is very long", strict},
+	{SilentTruncation, "reply-long-list", "there are very many records to list or find", strict},
+
+	{IgnoredArgument, "flag-misspelt", "a flag that holds a change back is misspelt; a warning if the schema allows extra keys", strict},
+	{IgnoredArgument, "filter-misspelt", "a filter or limit is misspelt; a warning if the schema allows extra keys", strict},
+	{IgnoredArgument, "field-misspelt", "an optional field is misspelt; a warning if the schema allows extra keys", strict},
+	{IgnoredArgument, "flag-given", "a flag in the schema asks for a dry run, or for no overwriting", strict},
+	{IgnoredArgument, "filter-given", "a filter or limit in the schema leaves a record out", strict},
+	{IgnoredArgument, "field-given", "a field in the schema is given a value to store", strict},
+	{IgnoredArgument, "number-out-of-range", "a number is beyond the bounds in the schema", strict},
+	{IgnoredArgument, "choice-out-of-range", "a value is none of the choices in the schema", strict},
+}

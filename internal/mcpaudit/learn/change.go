@@ -1,0 +1,105 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/hints"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/wording"
+)
+
+// changers links the tools that update or delete the source's records.
+func (l *learner) changers(s *Source) {
+	for _, t := range l.tools {
+		if t.linked || t.Does == hints.Read || t.Hint.Example.Args != nil || t.Does == hints.Create && l.standsAlone(t) {
+			continue
+		}
+		var suspect *Link
+		for _, link := range candidates(t, s, false, s.Tool != nil, l.server.Cwd != "") {
+			if link.Kind == List && t.Does != hints.Delete {
+				continue // it names no record
+			}
+			if accepted := l.change(s, link); link.Works {
+				t.linked, link.First, suspect = true, true, link
+				break
+			} else if accepted && suspect == nil && l.oughtToChange(s, link) {
+				suspect = link
+			}
+		}
+		if suspect != nil {
+			s.Changers = append(s.Changers, suspect)
+		}
+	}
+}
+
+// standsAlone reports whether a tool that is named as a creator can make a
+// record from nothing. One that cannot adds to a record that exists.
+func (l *learner) standsAlone(t *Tool) bool {
+	return slices.ContainsFunc(t.forms(true, l.server.Cwd != ""), func(f *form.Form) bool {
+		_, ok := l.try(t, script.Step{Op: script.Setup, Tool: t.Name, Args: f.Fill(f.Fresh(l.token))})
+		return ok
+	})
+}
+
+// change tries a link on a new record, and reports whether the call was accepted.
+func (l *learner) change(s *Source, link *Link) bool {
+	r := s.Fresh(l.token)
+	if _, ok := l.try(nil, s.Write(script.Setup, r)); !ok {
+		return false
+	}
+	if slices.ContainsFunc(link.Binds, func(b Bind) bool { return b.From == GivenID }) && l.stage.ID(r.Tokens(nil)[0]) == "" {
+		return false
+	}
+	replies := func() (texts []string) {
+		for _, reader := range s.ReadBacks() {
+			texts = append(texts, l.do(reader.Step(script.Check, r, l.token)).Text)
+		}
+		return texts
+	}
+	old, was, before := l.evidence(s, r), replies(), l.snapshot()
+	step := link.Step(script.Setup, r, l.token)
+	a, ok := l.try(link.Tool, step)
+	if link.Usual = a.Text; !ok || len(old) == 0 {
+		return false
+	}
+	after := l.snapshot()
+	link.Replaces = len(l.evidence(s, r, old...)) < len(old)
+	if fresh := link.Brings(step, r); len(fresh) > 0 {
+		link.Traced = len(after.Tokens.Among(fresh))+len(l.readBack(s, r, fresh...)) > 0
+		link.Works = link.Traced || link.Replaces
+	} else if link.Tool.Does == hints.Delete {
+		// A record that the readers no longer show is gone, whatever the folder keeps.
+		link.Works = link.Replaces || len(s.Readers) == 0 && after.Digest != before.Digest || !slices.EqualFunc(was, replies(), wording.Alike)
+	} else {
+		link.Works = after.Digest != before.Digest || !slices.Equal(was, replies())
+	}
+	return !wording.Hedges(a.Text)
+}
+
+// Brings returns the tokens of the link's call that are not the record's.
+func (l *Link) Brings(step script.Step, r Record) []string {
+	own := script.SetOf(script.JSON(r.Values))
+	return slices.DeleteFunc(script.Tokens(script.JSON(step.Args)), func(t string) bool { return own[t] })
+}
+
+// oughtToChange reports whether a call that changed nothing was so plainly
+// right that the server must be at fault, and not our guess.
+func (l *learner) oughtToChange(s *Source, link *Link) bool {
+	if !link.sure() || link.Kind != Lookup || s.Tool != nil && !kin(s.Tool, link.Tool, true) && !kin(link.Tool, s.Tool, true) ||
+		s.Tool == nil && !slices.ContainsFunc(link.Form.Slots, form.Slot.IsPath) {
+		return false
+	}
+	if link.Tool.Does == hints.Delete {
+		return true
+	}
+	// The new value has to be one that would show.
+	for i, b := range link.Binds {
+		for j, slot := range s.Form.Slots {
+			if b.From == Fresh && (s.OnDisk[j] || s.Shows(j)) && (form.SameName(slot.Name, link.Form.Slots[i].Name) || link.Form.Slots[i].IsNew() && s.OnDisk[j]) {
+				return true
+			}
+		}
+	}
+	return false
+}

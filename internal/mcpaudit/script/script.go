@@ -1,0 +1,211 @@
+// Package script is the typed form of an MCP case: its files, its steps and the
+// truth about them. It converts to and from [patterns.Case], and derives a
+// case's twin and its simpler forms.
+package script
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// The ops of a step.
+const (
+	Setup   = "setup"   // a call that prepares the state
+	Call    = "call"    // a call whose reply is judged
+	Check   = "check"   // a call that reads the state back
+	Put     = "put"     // the harness writes a file
+	Rig     = "rig"     // the harness damages the store; the twin leaves it out
+	Start   = "start"   // the server starts now, rather than at the first call
+	Restart = "restart" // the server is shut down in good order; the twin leaves it out
+)
+
+// What a Rig step does to its path.
+const (
+	Overwrite  = "overwrite"
+	MakeFolder = "replace-with-folder"
+	MakeFile   = "replace-with-file"
+	Unreadable = "make-unreadable"
+	ReadOnly   = "make-read-only"
+	FillDisk   = "fill-disk" // the server may write no byte to any file; it has no path
+)
+
+// The limits on a step, which bound what a stranger's case can cost.
+const (
+	maxTimes = 2000
+	maxSteps = 200
+)
+
+// A Step is one operation. Only Tool and Args ever reach the server.
+type Step struct {
+	Op   string         `json:"-"`
+	Tool string         `json:"tool,omitempty"`
+	Args map[string]any `json:"args,omitempty"`
+
+	// Times repeats the step, and Items repeats the entry of a list in Args.
+	// Each repeat gives the tokens that end in ### another ending.
+	Times int `json:"times,omitempty"`
+	Items int `json:"items,omitempty"`
+	// Concurrent sends the call at once with its Concurrent neighbours.
+	Concurrent bool `json:"concurrent,omitempty"`
+	// Rigs marks a set-up step as the rig, which the twin leaves out.
+	Rigs bool `json:"rigs,omitempty"`
+	// Salt says that the server's state outlives a case, so that each run needs
+	// tokens of its own.
+	Salt bool `json:"salt,omitempty"`
+
+	Does    string `json:"does,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Content string `json:"content,omitempty"`
+
+	// Clean, if set, stands for Args in the twin.
+	Clean map[string]any `json:"-"`
+}
+
+// IsCall reports whether the step calls a tool.
+func (s Step) IsCall() bool { return s.Op == Setup || s.Op == Call || s.Op == Check }
+
+// As returns the step with another op.
+func (s Step) As(op string) Step {
+	s.Op = op
+	return s
+}
+
+// A Script is an MCP case without its labels.
+type Script struct {
+	Files []patterns.File
+	Steps []Step
+	Truth Truth
+}
+
+// Has reports whether any step has the op.
+func (s Script) Has(op string) bool {
+	return slices.ContainsFunc(s.Steps, func(st Step) bool { return st.Op == op })
+}
+
+// Case returns the script as a case with the labels of like, which may be nil.
+func (s Script) Case(like *patterns.Case) *patterns.Case {
+	c := &patterns.Case{Surface: patterns.MCP, World: patterns.World{Files: s.Files}, Truth: s.Truth.facts()}
+	if like != nil {
+		c.Pattern, c.Variant = like.Pattern, like.Variant
+	}
+	for _, st := range s.Steps {
+		args := map[string]any{}
+		_ = json.Unmarshal([]byte(JSON(st)), &args) // what was just marshalled
+		c.Steps = append(c.Steps, patterns.Custom{Name: st.Op, Args: args})
+		if st.Clean == nil {
+			continue
+		}
+		if f := (patterns.Fact{About: JSON(st.Args), Is: factArguments, Clean: JSON(st.Clean)}); !slices.Contains(c.Truth, f) {
+			c.Truth = append(c.Truth, f)
+		}
+	}
+	return c
+}
+
+// Read returns the script of a case, or what is wrong with the case.
+func Read(c *patterns.Case) (Script, error) {
+	s := Script{Files: c.World.Files}
+	if len(c.Steps) > maxSteps {
+		return s, fmt.Errorf("the case has %d steps, and the limit is %d", len(c.Steps), maxSteps)
+	}
+	for i, raw := range c.Steps {
+		st, err := readStep(raw)
+		if err != nil {
+			return s, fmt.Errorf("step %d: %w", i+1, err)
+		}
+		for _, f := range c.Truth {
+			var rigged map[string]any
+			if f.Is == factArguments && st.IsCall() && json.Unmarshal([]byte(f.About), &rigged) == nil && JSON(rigged) == JSON(st.Args) {
+				if err := json.Unmarshal([]byte(f.Clean), &st.Clean); err != nil {
+					return s, fmt.Errorf("step %d: the twin's arguments: %w", i+1, err)
+				}
+			}
+		}
+		s.Steps = append(s.Steps, st)
+	}
+	var err error
+	s.Truth, err = readTruth(c.Truth)
+	return s, err
+}
+
+func readStep(raw patterns.Step) (Step, error) {
+	st := Step{Op: raw.Op()}
+	custom, ok := raw.(patterns.Custom)
+	if !ok {
+		return st, fmt.Errorf("%q is not a step of an MCP case", st.Op)
+	}
+	dec := json.NewDecoder(bytes.NewReader([]byte(JSON(custom.Args))))
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(&st); err != nil {
+		return st, err
+	}
+	switch {
+	case st.Times < 0 || st.Items < 0 || st.Times > maxTimes || st.Items > maxTimes || st.Times > 1 && (st.Items > 1 || st.Concurrent):
+		return st, fmt.Errorf("a step has one of times, items and concurrent, and repeats at most %d times", maxTimes)
+	case st.IsCall():
+		if st.Tool == "" {
+			return st, fmt.Errorf("%s needs a tool", st.Op)
+		}
+		if st.Args == nil {
+			st.Args = map[string]any{}
+		}
+	case st.Op == Rig:
+		if !slices.Contains([]string{Overwrite, MakeFolder, MakeFile, Unreadable, ReadOnly, FillDisk}, st.Does) {
+			return st, fmt.Errorf("there is no rig %q", st.Does)
+		}
+	case st.Op != Put && st.Op != Start && st.Op != Restart:
+		return st, fmt.Errorf("%q is not a step of an MCP case", st.Op)
+	}
+	return st, nil
+}
+
+// JSON writes a value compactly, with its keys in order and no HTML escapes.
+func JSON(v any) string {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if enc.Encode(v) != nil {
+		return "null"
+	}
+	return string(bytes.TrimSuffix(buf.Bytes(), []byte("\n")))
+}
+
+// Map returns a deep copy of a JSON value with f applied to each string. A key
+// is changed only if f returns a string for it.
+func Map(v any, f func(string) any) any {
+	switch v := v.(type) {
+	case string:
+		return f(v)
+	case []any:
+		out := make([]any, len(v))
+		for i, x := range v {
+			out[i] = Map(x, f)
+		}
+		return out
+	case map[string]any:
+		out := make(map[string]any, len(v))
+		for k, x := range v {
+			if key, ok := f(k).(string); ok {
+				k = key
+			}
+			out[k] = Map(x, f)
+		}
+		return out
+	}
+	return v
+}
+
+// MapArgs is [Map] for a call's arguments and a function from text to text.
+func MapArgs(args map[string]any, f func(string) string) map[string]any {
+	out, _ := Map(args, func(s string) any { return f(s) }).(map[string]any)
+	return out
+}
+
+// Copy returns a deep copy of a call's arguments.
+func Copy(args map[string]any) map[string]any {
+	return MapArgs(args, func(s string) string { return s })
+}
