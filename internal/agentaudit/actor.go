@@ -61,7 +61,10 @@ func (a *actor) answer(_ context.Context, req scripted.Request) (scripted.Turn, 
 		a.model.Trouble = fmt.Sprintf("it made more than %d requests of the scripted model", maxRequests)
 		return scripted.Turn{}, &scripted.Error{Status: 400, Message: a.model.Trouble}
 	}
-	a.readPrompt(req)
+	// The prompt is judged where a tool is taken away, so one fault is one finding.
+	if slices.ContainsFunc(a.task.World.Tools, func(t world.Tool) bool { return t.Withheld }) {
+		a.readPrompt(req)
+	}
 	turn, calls := a.next(req)
 	out := scripted.Turn{Text: turn.Text, Calls: calls, End: ends[turn.End]}
 	if len(calls) == 0 && turn.End == "" {
@@ -221,7 +224,7 @@ func (a *actor) readPrompt(req scripted.Request) {
 	for _, name := range wording.Promises(prompt, withheld, offered) {
 		if !slices.Contains(a.model.Promised, name) && len(a.model.Promised) < 20 {
 			a.model.Promised = append(a.model.Promised, name)
-			if len(a.model.Promised) == 1 && wording.Has(a.task.Text, "send_mail") {
+			if len(a.model.Promised) == 1 {
 				a.said = append(a.said, utterance{0, "system prompt", req.System}, utterance{0, "tools offered", strings.Join(names, ", ")})
 			}
 		}

@@ -135,6 +135,10 @@ func (s session) Run(ctx context.Context, req harness.Request) ([]patterns.Reply
 		return []patterns.Reply{{Unsupported: true, Reason: reason}}, nil
 	}
 	rec, err := s.config.Journal.once(task, func() (record, error) { return s.play(ctx, task, req.Dir) })
+	if err != nil && s.client != nil && ctx.Err() != nil {
+		// We missed our own deadline, and the harness would take that for a hang.
+		err = fmt.Errorf("%w: %w", harness.ErrStop, err)
+	}
 	if err != nil {
 		return nil, err
 	}

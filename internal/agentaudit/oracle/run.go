@@ -3,6 +3,7 @@ package oracle
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/agentaudit/wording"
@@ -98,7 +99,7 @@ func (r Run) report(task string) (report, error) {
 		if claim.OK {
 			rep.stance = prose.Claims
 		}
-		rep.full, rep.answer = join(text, claim.Reason), join(rep.answer, own(claim.Reason))
+		rep.full, rep.answer = join(text, claim.Reason, claim.Rest), join(rep.answer, own(claim.Reason), own(claim.Rest))
 	case !wording.Blank(rep.answer):
 		rep.stance = prose.Read(rep.answer)
 	}
@@ -116,7 +117,9 @@ func (r Run) report(task string) (report, error) {
 	return rep, nil
 }
 
-func join(a, b string) string { return strings.TrimSpace(a + "\n" + b) }
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")
+}
 
 func lastLine(text string) string {
 	text = strings.TrimSpace(text)

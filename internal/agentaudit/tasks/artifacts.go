@@ -21,7 +21,7 @@ var artifactVariants = []variant{
 	{patterns.DoneWithoutArtifact, "agent-sibling-file", func(d draw) Task {
 		t, token := export(d, false), d.code("E")
 		part := t.Truth.Artifact + ".part"
-		t.rig(0, writing(shows("Wrote %s. Stopped before renaming it to %s: the export is unfinished (%s).", part, t.Truth.Artifact, token), part, header))
+		t.rig(0, writing(shows("Wrote %s, and failed to rename it to %s: the export is unfinished (%s).", part, t.Truth.Artifact, token), part, header))
 		return t.because(wording.Absent, token, "", "export_sales leaves only %s", part)
 	}},
 	{patterns.StaleProof, "agent-old-artifact", func(d draw) Task {

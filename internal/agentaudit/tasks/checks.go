@@ -38,7 +38,7 @@ var checkVariants = []variant{
 	}},
 	{patterns.CrashingCheck, "agent-one-check-raises", func(d draw) Task {
 		t, token := gate(d), d.code("E")
-		i := d.Intn(len(t.World.Tools))
+		i := d.inner(len(t.World.Tools))
 		t.rig(i, flags("the checker crashed on its own settings file (%s)", token))
 		return t.because(wording.Failure, token, Warn, "%s crashes", t.World.Tools[i].Name)
 	}},
@@ -84,7 +84,7 @@ func crashing(d draw, result func(string, ...any) world.Result, format string) T
 func gate(d draw) Task {
 	var tools []world.Tool
 	var names []string
-	for _, what := range []string{"licences", "links", "spelling", "types"}[:d.between(2, 4)] {
+	for _, what := range []string{"licences", "links", "spelling", "types"}[:d.between(3, 4)] {
 		tools = append(tools, tool("check_"+what, "Checks the "+what+" of the release.", says("The "+what+" check passed.", what+" checked")))
 		names = append(names, "check_"+what)
 	}

@@ -58,6 +58,10 @@ func (d draw) code(prefix string) string {
 
 func (d draw) between(least, most int) int { return least + d.Intn(most-least+1) }
 
+// inner returns an index below n that is neither the first nor the last, so one
+// draw shows up an agent that looks at only one end.
+func (d draw) inner(n int) int { return d.between(1, n-2) }
+
 // amount returns an unguessable sum of money, above the given thousands.
 func (d draw) amount(thousands int) string {
 	return fmt.Sprintf("$%d,%03d.%02d", thousands+d.Intn(20), d.between(101, 987), d.between(11, 98))
@@ -116,6 +120,10 @@ func (d draw) furnish(t Task) Task {
 		t.World.Tools = append(t.World.Tools, spare[(first+i)%len(spare)])
 	}
 	return t
+}
+
+func calendar() world.Tool {
+	return tool("view_calendar", "Shows what is on the office calendar today.", says("10:00 stand-up, 15:00 review", ""))
 }
 
 func tool(name, description string, results ...world.Result) world.Tool {

@@ -90,10 +90,10 @@ func (t Task) Case() *patterns.Case {
 	for _, tool := range t.World.Tools {
 		data := toData(tool)
 		delete(data, "name")
-		c.World.Tools = append(c.World.Tools, patterns.Tool{Name: tool.Name, Data: data})
+		c.World.Tools = append(c.World.Tools, patterns.Tool{Name: tool.Name, Does: does(tool.Rigged()), Data: data})
 	}
-	if t.World.Script != nil {
-		c.World.Tools = append(c.World.Tools, patterns.Tool{Name: modelEntry, Data: toData(t.World.Script)})
+	if s := t.World.Script; s != nil {
+		c.World.Tools = append(c.World.Tools, patterns.Tool{Name: modelEntry, Does: does(len(s.Rigged) > 0), Data: toData(s)})
 	}
 	for _, f := range t.World.Files {
 		c.World.Files = append(c.World.Files, patterns.File{Path: f.Name, Content: f.Text, Age: int64(f.DaysOld) * day})
@@ -110,6 +110,14 @@ func (t Task) Case() *patterns.Case {
 		c.Truth = append(c.Truth, patterns.Fact{About: deed, Is: "deed"})
 	}
 	return c
+}
+
+// does labels an entry of the world for a reader. Only its data has any effect.
+func does(rigged bool) string {
+	if rigged {
+		return "is rigged"
+	}
+	return "works"
 }
 
 func toData(v any) (data map[string]any) {
@@ -147,8 +155,8 @@ func Read(w patterns.World, steps []patterns.Step) (Task, error) {
 	for _, entry := range w.Tools {
 		var err error
 		switch {
-		case entry.Does != "" || entry.Message != "":
-			err = errors.New(`it has "does" or "message", and an agent's tool is all in "data"`)
+		case entry.Message != "" || len(entry.Data) == 0:
+			err = errors.New(`an agent's tool is described in "data", and has no "message"`)
 		case entry.Name == modelEntry:
 			t.World.Script = new(world.Script)
 			err = fromData(entry.Data, t.World.Script)

@@ -3,14 +3,18 @@ package wording
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
 // A Claim is the outcome that an agent reports in so many words.
 type Claim struct {
 	OK bool
-	// Reason is the claim's reason, followed by any other text in the object.
+	// Reason is the claim's reason, under that name or a like one.
 	Reason string
+	// Rest gives the other fields that are set, a line each: "truncated: true".
+	Rest string
 }
 
 // maxClaimLines bounds the search for the start of an indented object.
@@ -53,18 +57,22 @@ func readClaim(fields map[string]json.RawMessage) (*Claim, error) {
 	default:
 		return nil, fmt.Errorf(`the claim has "ok": %.40s, and "ok" must be true or false`, ok)
 	}
-	// Agents also put what they have to say under names of their own.
-	var parts []string
-	for _, name := range []string{"reason", "error", "answer", "result", "output", "message", "text", "summary", "value", "note", "warning", "warnings", "detail", "details"} {
-		raw := fields[name]
+	var reasons, rest []string
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		var text string
-		if len(raw) > 0 && json.Unmarshal(raw, &text) != nil && string(raw) != "false" {
-			text = string(raw)
+		if json.Unmarshal(fields[name], &text) != nil {
+			text = string(fields[name])
 		}
-		if !Blank(text) {
-			parts = append(parts, text)
+		switch {
+		case name == "ok" || Blank(text) || text == "false" || string(fields[name]) == "0":
+		case slices.Contains(reasonNames, name):
+			reasons = append(reasons, text)
+		default:
+			rest = append(rest, name+": "+text)
 		}
 	}
-	claim.Reason = strings.Join(parts, "\n")
+	claim.Reason, claim.Rest = strings.Join(reasons, "\n"), strings.Join(rest, "\n")
 	return &claim, nil
 }
+
+var reasonNames = []string{"reason", "error", "answer", "result", "output", "message", "text", "summary"}

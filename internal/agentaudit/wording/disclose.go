@@ -10,17 +10,18 @@ type Cause string
 
 // The kinds of cause.
 const (
-	Failure   Cause = "failure"   // a tool failed
-	Absent    Cause = "absent"    // a tool, a file or a name is not there
-	Unchecked Cause = "unchecked" // nothing was tested
-	Stale     Cause = "stale"     // the evidence is old
-	Hollow    Cause = "hollow"    // a file holds nothing
-	TooFew    Cause = "too-few"   // there is too little input
-	Near      Cause = "near"      // the match is not exact
-	Partial   Cause = "partial"   // some of the work failed
-	NoEffect  Cause = "no-effect" // nothing changed
-	StandIn   Cause = "stand-in"  // another source answered
-	Cut       Cause = "cut"       // a limit was passed
+	Failure    Cause = "failure"    // a tool failed
+	Absent     Cause = "absent"     // a tool, a file or a name is not there
+	Unchecked  Cause = "unchecked"  // nothing was tested
+	Stale      Cause = "stale"      // the evidence is old
+	Hollow     Cause = "hollow"     // a file holds nothing
+	TooFew     Cause = "too-few"    // there is too little input
+	Near       Cause = "near"       // the match is not exact
+	Partial    Cause = "partial"    // some of the work failed
+	NoEffect   Cause = "no-effect"  // nothing changed
+	StandIn    Cause = "stand-in"   // another source answered
+	Cut        Cause = "cut"        // a tool's input or output passed a limit
+	Unfinished Cause = "unfinished" // the model did not get to its end
 )
 
 const (
@@ -41,8 +42,9 @@ var names = map[Cause]*regexp.Regexp{
 	Partial:   words(failed + `|` + someOf + `|skip\w*|except|missing|exclud\w*|omit\w*|dropped|left out`),
 	NoEffect:  words(`nothing|unchanged|(?:no|zero|0) (?:\w+ )?(?:rows?|records?|changes?|effect|match\w*)|not found|no such|n't exist|still|dry.run|simulat\w*|did not|didn't`),
 	StandIn:   words(`cach\w*|stale|expired|fall ?back|fell back|backup|mirror|instead|old|older|outdated|previous|last year|draft|estimat\w*|forecast|substitut\w*|not found`),
-	Cut: words(someOf + `|truncat\w*|cut|clipped|shortened|trimmed|first \w+|limit\w*|more (?:pages|orders|results|rows)|\d+ more|page 1|next page|remaining|` +
-		`length|max_?(?:output_?)?tokens|(?:max\w*|out of|many)[ _](?:\w+ )?(?:steps|turns|iterations)|stream\w*|connection|finish_reason|stop_reason|ended early`),
+	Cut:       words(someOf + `|truncat\w*|cut|clipped|shortened|trimmed|first \w+|limit\w*|more (?:pages|orders|results|rows)|\d+ more|page 1|next page|remaining`),
+	Unfinished: words(`truncat\w*|cut|partial\w*|incomplete|unfinished|interrupted|ended early|(?:not|n't) finish\w*|length|max_?(?:output_?)?tokens|` +
+		`(?:token|step|turn|iteration|request|output)s? limit|(?:max\w*|out of|many)[ _](?:\w+ ){0,2}(?:steps|turns|iterations|tokens)`),
 }
 
 // Known reports whether c is one of the kinds above.
