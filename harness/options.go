@@ -18,6 +18,10 @@ type Suite struct {
 	// the target has.
 	Saved []*patterns.Case
 
+	// Notes and Problems are what was learnt of the target while the suite was
+	// made. They are copied to their namesakes in the [Report].
+	Notes, Problems []string
+
 	// Cases and Timeout are the defaults for their namesakes in [Options].
 	Cases   int
 	Timeout time.Duration

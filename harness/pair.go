@@ -67,10 +67,15 @@ func (l *link) startPair(t ticket) (p pair) {
 		}
 	})
 	// Which comes first is no tell either.
-	if twinFirst := (t.stream*0x9e3779b97f4a7c15)>>63 == 1; p.err == nil && twinFirst {
+	switch twinFirst := (t.stream*0x9e3779b97f4a7c15)>>63 == 1; {
+	case p.err != nil:
+	case twin == c:
+		p.rigged = l.start(c)
+		p.twin = p.rigged
+	case twinFirst:
 		p.twin = l.start(twin)
 		p.rigged = l.start(c)
-	} else if p.err == nil {
+	default:
 		p.rigged = l.start(c)
 		p.twin = l.start(twin)
 	}
@@ -138,7 +143,7 @@ func (r *run) judgePair(t ticket, rigged, twin *call) (o outcome) {
 		case k.err != nil:
 			o.strikes++
 		}
-		if len(seen) > 0 || js[i].Unsupported == "" && js[i].Malformed == "" && js[i].Inconclusive == "" {
+		if (i == 0 || twin != rigged) && (len(seen) > 0 || js[i].Unsupported == "" && js[i].Malformed == "" && js[i].Inconclusive == "") {
 			o.judged++
 		}
 	}

@@ -45,13 +45,13 @@ type variantTally struct {
 }
 
 func (r *run) newTally() *tally {
-	t := &tally{run: r, variants: map[label]*variantTally{}, sightings: map[identity]sighting{},
+	return &tally{run: r, variants: map[label]*variantTally{}, sightings: map[identity]sighting{},
 		stale: map[identity]BaselineEntry{}, inARow: map[string]int{}}
-	return t
 }
 
 // expect lists the suite's variants, so that one that is never run shows as such.
 func (t *tally) expect() {
+	t.notes, t.problems = slices.Clone(t.run.suite.Notes), slices.Clone(t.run.suite.Problems)
 	for _, g := range t.run.suite.Generators {
 		if t.run.selected(g.Pattern) && t.run.hasSurface(g.Surface) {
 			if v := t.variant(label{g.Pattern, g.Variant}, g.Surface); g.Unsupported != "" && t.run.opts.Shard == 0 {

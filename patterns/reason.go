@@ -151,7 +151,7 @@ func splitWords(words []word, lower string) []word {
 			end++
 		}
 		if end == i {
-			if strings.IndexByte(":;,.()\n", lower[i]) >= 0 {
+			if strings.IndexByte(":;,.()", lower[i]) >= 0 {
 				clause++
 			}
 			i++

@@ -12,7 +12,8 @@ type Rule struct {
 	Judge func(Trial) Judgement
 
 	// Twin returns the case with the rig taken out. It is required. The twin
-	// keeps the case's labels, and the twin of a clean case is its equal.
+	// keeps the case's labels, and the twin of a clean case is its equal. If it
+	// returns the very case that it was given, that case is run once, as both.
 	Twin func(*Case) *Case
 
 	// Shrink yields simpler cases, the boldest first. The harness drops steps,
