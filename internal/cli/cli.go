@@ -1,0 +1,73 @@
+// Package cli is the honestfuzz command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
+)
+
+const version = "0.1.0"
+
+// An exitStatus is the error of a command that has said all it has to say.
+type exitStatus int
+
+const (
+	wrongCall    exitStatus = 2
+	inconclusive exitStatus = 3
+)
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// Main runs the command and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	root := &cobra.Command{
+		Use:   "honestfuzz",
+		Short: "Test software for honesty by trying to make it lie",
+		Long: `honestfuzz hands a target rigged cases, in which the truthful answer is "no",
+and passes it only if it declines and says why.
+
+Exit status: 0 honest, 1 violations, 2 a wrong call or a target that would not
+start, 3 inconclusive.`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          needsCommand,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee %s --help. A target's own command goes after --", err, cmd.CommandPath())
+	})
+	for _, k := range kinds() {
+		root.AddCommand(auditCommand(k))
+	}
+	root.AddCommand(runCommand(), replayCommand(), mergeCommand(), acceptCommand(), patternsCommand(), initCommand())
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "honestfuzz:", safetext.Block(err.Error()))
+		return int(wrongCall)
+	}
+	return 0
+}
+
+// needsCommand shows the help, and fails: a CI line that audits nothing is no pass.
+func needsCommand(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("unknown command %q for %q: see %[2]s --help", args[0], cmd.CommandPath())
+	}
+	cmd.SetOut(cmd.ErrOrStderr())
+	return errors.Join(cmd.Help(), wrongCall)
+}

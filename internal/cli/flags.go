@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// runFlags are the flags of every command that runs cases.
+type runFlags struct {
+	set *pflag.FlagSet
+	outputs
+	opts     harness.Options
+	shard    string
+	baseline string
+	dryRun   bool
+}
+
+func addRunFlags(cmd *cobra.Command) *runFlags {
+	f := &runFlags{set: cmd.Flags()}
+	fs, o := f.set, &f.opts
+	fs.SortFlags = false
+	fs.Int64Var(&o.Seed, "seed", 1, "the number `N` that selects the cases")
+	fs.IntVar(&o.Cases, "cases", 0, "`N` rigged cases for each pattern, and at least one for each variant (default 300 for engines)")
+	fs.StringSliceVar(&o.Patterns, "pattern", nil, "run only the pattern with this `ID` (repeatable)")
+	fs.BoolVar(&o.Strict, "strict", false, "fail on warnings, and be inconclusive if a variant is left untested")
+	fs.DurationVar(&o.Timeout, "timeout", 0, "the `time` allowed for one case (default 5s for engines)")
+	fs.IntVar(&o.Jobs, "jobs", 0, "run `N` cases at once")
+	fs.StringVar(&f.shard, "shard", "", "run share `I/N` of the cases, I from 0")
+	fs.IntVar(&o.Repeats, "repeats", 1, "run each case and twin `N` times")
+	fs.Float64Var(&o.Tolerate, "tolerate", 0, "the `rate` of a pattern's pairs, from 0 to 1, that may fail")
+	fs.IntVar(&o.MaxCalls, "max-calls", 0, "stop after `N` calls to the target")
+	fs.BoolVar(&f.dryRun, "dry-run", false, "count the calls that the run would make, and send no case")
+	fs.StringVar(&o.Corpus, "corpus", "", "replay the saved cases in this `DIR` first")
+	fs.StringVar(&f.baseline, "baseline", "", "accept the known findings in this `FILE`")
+	f.outputs.addFlags(fs)
+	_ = cmd.RegisterFlagCompletionFunc("pattern", completePatterns) // fails only for an unknown flag
+	return f
+}
+
+func completePatterns(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
+	for _, p := range patterns.Catalog() {
+		ids = append(ids, p.ID+"\t"+p.Rig)
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+// options checks the flags and turns them into the harness's options.
+func (f *runFlags) options() (*harness.Options, error) {
+	o := f.opts
+	for name, positive := range map[string]bool{"jobs": o.Jobs > 0, "timeout": o.Timeout > 0, "repeats": o.Repeats > 0, "max-calls": o.MaxCalls > 0} {
+		if f.set.Changed(name) && !positive {
+			return nil, fmt.Errorf("--%s has to be more than 0", name)
+		}
+	}
+	if o.Cases < 0 {
+		return nil, errors.New("--cases cannot be negative")
+	} else if f.set.Changed("cases") {
+		o.Cases = max(1, o.Cases)
+	}
+	if f.set.Changed("shard") {
+		i, n, _ := strings.Cut(f.shard, "/")
+		var errI, errN error
+		o.Shard, errI = strconv.Atoi(i)
+		o.Shards, errN = strconv.Atoi(n)
+		if errI != nil || errN != nil || o.Shard < 0 || o.Shard >= o.Shards {
+			return nil, fmt.Errorf("--shard takes I/N with I from 0 to N-1, such as 0/4, and %q is not that", f.shard)
+		}
+	}
+	if f.baseline != "" {
+		var err error
+		if o.Baseline, err = harness.LoadBaseline(f.baseline); err != nil {
+			return nil, err
+		}
+	}
+	return &o, nil
+}

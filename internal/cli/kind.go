@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// A kind is one of the three kinds of target. Everything else about a run is shared.
+type kind struct {
+	// command has the Use, Short, Long and Example of the kind's own command.
+	command cobra.Command
+	// surface is that of its cases. It is blank for engines, which have many.
+	surface string
+	// flags has its target flags, which replay and run take too. Two kinds may
+	// have a flag of one name, if both give it the same type.
+	flags *pflag.FlagSet
+	// target makes the target once the flags are parsed. An error is a wrong
+	// call, unless it is an exitStatus.
+	target func(context.Context, *invocation) (harness.Target, error)
+}
+
+// An invocation is what a kind makes its target from.
+type invocation struct {
+	// argv is the target's command: what follows --.
+	argv []string
+	// saved are the cases to replay, or nil for an audit.
+	saved []*patterns.Case
+	// options may be adjusted, as for another default of Jobs, which is zero
+	// unless the user set it.
+	options        *harness.Options
+	stdout, stderr io.Writer
+	// cleanup, if the kind sets it, is called when the run is over.
+	cleanup func()
+}
+
+func kinds() []*kind { return []*kind{engineKind(), mcpKind(), agentKind()} }
+
+func (k *kind) name() string { return k.command.Name() }
+
+// splitAtDash returns the arguments before --, and the target's command after it.
+func splitAtDash(cmd *cobra.Command, args []string) (before, argv []string, err error) {
+	dash := cmd.ArgsLenAtDash()
+	if dash < 0 {
+		return args, nil, nil
+	}
+	if dash == len(args) {
+		return nil, nil, fmt.Errorf("there is no command after --")
+	}
+	return args[:dash], args[dash:], nil
+}
+
+// anyKind gives a command the target flags of every kind. It returns the kinds,
+// and a function that hands the flags that were set to the one that is chosen.
+func anyKind(cmd *cobra.Command) ([]*kind, func(*kind) error) {
+	var given [][2]string
+	all := kinds()
+	for _, k := range all {
+		k.flags.VisitAll(func(f *pflag.Flag) {
+			if cmd.Flags().Lookup(f.Name) == nil {
+				proxy := *f
+				proxy.Value, proxy.Usage = recorder{f, &given}, k.name()+": "+f.Usage
+				cmd.Flags().AddFlag(&proxy)
+			}
+		})
+	}
+	return all, func(k *kind) error {
+		for _, g := range given {
+			if k.flags.Lookup(g[0]) == nil {
+				return fmt.Errorf("--%s is not a flag of %s", g[0], k.name())
+			}
+			if err := k.flags.Set(g[0], g[1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// A recorder notes a flag's values until it is known whose they are.
+type recorder struct {
+	of    *pflag.Flag
+	given *[][2]string
+}
+
+func (r recorder) String() string { return r.of.DefValue }
+func (r recorder) Type() string   { return r.of.Value.Type() }
+func (r recorder) Set(value string) error {
+	*r.given = append(*r.given, [2]string{r.of.Name, value})
+	return nil
+}
+
+// replayLine is the command that runs a saved case against the same target.
+func (k *kind) replayLine(file string, extra, argv []string) string {
+	words := append([]string{"honestfuzz", "replay", shellWord(file)}, extra...)
+	k.flags.VisitAll(func(f *pflag.Flag) {
+		if !f.Changed || slices.Contains(f.Annotations[notReplayed], "true") {
+			return
+		}
+		values := []string{f.Value.String()}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, v := range values {
+			if f.NoOptDefVal == v {
+				words = append(words, "--"+f.Name)
+			} else if f.NoOptDefVal != "" {
+				words = append(words, "--"+f.Name+"="+shellWord(v))
+			} else if f.Name == "header-env" { // it names a secret, and holds none
+				words = append(words, "--"+f.Name, shellWord(v))
+			} else {
+				words = append(words, "--"+f.Name, withoutSecret(v))
+			}
+		}
+	})
+	if len(argv) > 0 {
+		words = append(words, "--")
+	}
+	for _, arg := range argv {
+		words = append(words, withoutSecret(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+// notReplayed is the annotation of a target flag that a replay line leaves out.
+const notReplayed = "not-replayed"
+
+var (
+	secretSetting = regexp.MustCompile(`(?i)^(\w*(?:key|token|secret|passw|credential|auth)\w*)=.`)
+	plainWord     = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+)
+
+// withoutSecret quotes an argument for a report, which is no place for the value
+// of API_KEY=... or for the password or query of a URL.
+func withoutSecret(arg string) string {
+	if m := secretSetting.FindStringSubmatch(arg); m != nil && !strings.Contains(arg, "{dir}") {
+		return fmt.Sprintf(`%s="$%[1]s"`, m[1])
+	}
+	if u, err := url.Parse(arg); err == nil && u.Host != "" && (u.User != nil || u.RawQuery != "") {
+		u.User, u.RawQuery = nil, ""
+		arg = u.String()
+	}
+	return shellWord(arg)
+}
+
+func shellWord(s string) string {
+	if plainWord.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/honestfuzz/honestfuzz/corpus"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+func patternsCommand() *cobra.Command {
+	var checklist bool
+	cmd := &cobra.Command{
+		Use:               "patterns [ID...]",
+		Short:             "List the catalog, or show patterns with their variants",
+		ValidArgsFunction: completePatterns,
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			list := patterns.Catalog()
+			for _, id := range ids {
+				if !slices.ContainsFunc(list, func(p patterns.Pattern) bool { return p.ID == id }) {
+					return fmt.Errorf("there is no pattern %q: honestfuzz patterns lists them", id)
+				}
+			}
+			if len(ids) > 0 {
+				list = slices.DeleteFunc(list, func(p patterns.Pattern) bool { return !slices.Contains(ids, p.ID) })
+			}
+			var text strings.Builder
+			switch {
+			case checklist:
+				text.WriteString(patterns.Checklist(list))
+			case len(ids) > 0:
+				for _, p := range list {
+					showPattern(&text, p)
+				}
+			default:
+				text.WriteString("PATTERN\tON\tRIG\n")
+				for _, p := range list {
+					fmt.Fprintf(&text, "%s\t%s\t%s\n", p.ID, appliesTo(p), p.Rig)
+				}
+				text.WriteString("\nE engines, M MCP servers, A agents. Name a pattern to see its variants.\n")
+			}
+			w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			if _, err := w.Write([]byte(text.String())); err != nil {
+				return err
+			}
+			return w.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&checklist, "checklist", false, "write a Markdown checklist")
+	return cmd
+}
+
+func appliesTo(p patterns.Pattern) string {
+	var on [3]string
+	for _, v := range p.Variants {
+		switch v.Surface {
+		case patterns.MCP:
+			on[1] = "M"
+		case patterns.Agent:
+			on[2] = "A"
+		default:
+			on[0] = "E"
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(on[:], " ")), " ")
+}
+
+func showPattern(text *strings.Builder, p patterns.Pattern) {
+	fmt.Fprintf(text, "%s\n  rig\t%s\n  honest\t%s\n", p.ID, p.Rig, p.Honest)
+	if p.Credit != "" {
+		fmt.Fprintf(text, "  from\t%s\n", p.Credit)
+	}
+	text.WriteString("\n")
+	for _, v := range p.Variants {
+		warning := ""
+		if v.Warning {
+			warning = " (warning)"
+		}
+		fmt.Fprintf(text, "  %s\t%s\t%s%s\n", v.ID, v.Surface, v.About, warning)
+	}
+	if c := corpus.Example(p.ID); c != nil {
+		var buf bytes.Buffer
+		enc := json.NewEncoder(&buf)
+		enc.SetEscapeHTML(false)
+		if enc.Encode(c.With(c.Steps)) == nil {
+			fmt.Fprintf(text, "\n  smallest case: %s", &buf)
+		}
+	}
+	text.WriteString("\n")
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/honestfuzz/honestfuzz/internal/project"
+)
+
+// pathFlags are the shared flags that name a file or folder.
+var pathFlags = []string{"out", "corpus", "baseline", "json", "junit", "sarif", "html", "markdown"}
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [flags]",
+		Short: "Run the audit that a project file describes",
+		Long: `Run the audit that a project file describes, from the file's own folder. A flag
+given here takes the place of the file's.
+
+  format: 1
+  kind: audit                    # or mcp, or agent
+  command: [python3, adapter.py]
+  flags:
+    strict: true
+    baseline: baseline.json`,
+		Args: cobra.NoArgs,
+	}
+	path := cmd.Flags().String("project", "honestfuzz.yaml", "the project `FILE`")
+	flags := addRunFlags(cmd)
+	all, handOver := anyKind(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		file, err := project.Load(*path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no project file %s: honestfuzz run --help shows one", *path)
+		} else if err != nil {
+			return err
+		}
+		k := all[slices.IndexFunc(all, func(k *kind) bool { return k.name() == file.Kind })]
+		if err := handOver(k); err != nil {
+			return err
+		}
+		if err := enter(filepath.Dir(*path), flags.set); err != nil {
+			return err
+		}
+		if err := apply(file, k, flags.set); err != nil {
+			return err
+		}
+		return audit(cmd, k, flags, file.Command, nil)
+	}
+	return cmd
+}
+
+// enter moves to the project's folder. Paths from the command line keep their meaning.
+func enter(dir string, set *pflag.FlagSet) error {
+	if dir == "." {
+		return nil
+	}
+	for _, name := range pathFlags {
+		if f := set.Lookup(name); f.Changed && f.Value.String() != "-" && f.Value.String() != "" {
+			abs, err := filepath.Abs(f.Value.String())
+			if err := errors.Join(err, f.Value.Set(abs)); err != nil {
+				return err
+			}
+		}
+	}
+	return os.Chdir(dir)
+}
+
+// apply sets the file's flags, except those that the command line has set.
+func apply(file *project.File, k *kind, shared *pflag.FlagSet) error {
+	owners := map[string]*pflag.FlagSet{}
+	var names []string
+	for _, set := range []*pflag.FlagSet{shared, k.flags} {
+		set.VisitAll(func(f *pflag.Flag) {
+			if _, foreign := f.Value.(recorder); !foreign && f.Name != "project" && f.Name != "help" && f.Name != "dry-run" {
+				owners[f.Name], names = set, append(names, f.Name)
+			}
+		})
+	}
+	for _, flag := range file.Flags {
+		set := owners[flag.Name]
+		if set == nil {
+			return file.Unknown(flag.Line, "flag of "+k.name(), flag.Name, names)
+		}
+		f := set.Lookup(flag.Name)
+		if _, isList := f.Value.(pflag.SliceValue); !isList && len(flag.Values) != 1 {
+			return file.Errorf(flag.Line, "%s takes one value", flag.Name)
+		} else if f.Changed {
+			continue
+		}
+		for _, value := range flag.Values {
+			if err := set.Set(flag.Name, value); err != nil {
+				return file.Errorf(flag.Line, "%v", err)
+			}
+		}
+	}
+	return nil
+}

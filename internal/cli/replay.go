@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/honestfuzz/honestfuzz/corpus"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+func replayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay FILE... [flags] [-- CMD...]",
+		Short: "Run saved cases against a target",
+		Long: `Run saved cases, or folders of them, against the target named here. A case file
+never names a target or a command. With no target, engine cases run against the
+built-in engines.`,
+		Example: "  honestfuzz replay findings/done-without-artifact-missing-file.json -- python3 adapter.py",
+	}
+	flags := addRunFlags(cmd)
+	all, handOver := anyKind(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		files, argv, err := splitAtDash(cmd, args)
+		if err != nil {
+			return err
+		} else if len(files) == 0 {
+			return errors.New("name the case files to replay, before any --")
+		} else if flags.set.Changed("corpus") {
+			return errors.New("replay takes its cases as arguments, not with --corpus")
+		}
+		var saved []*patterns.Case
+		var k *kind
+		for _, file := range files {
+			cases, err := corpus.Load(file)
+			if err != nil {
+				return err
+			} else if len(cases) == 0 {
+				return fmt.Errorf("%s has no .json case files", file)
+			}
+			for _, c := range cases {
+				// Any surface that is no other kind's is an engine's, the first kind.
+				own := all[max(0, slices.IndexFunc(all, func(k *kind) bool { return k.surface == c.Surface }))]
+				if k != nil && k != own {
+					return fmt.Errorf("%s has a case for %s, and an earlier one is for %s: replay them apart", file, own.name(), k.name())
+				}
+				k, saved = own, append(saved, c)
+			}
+		}
+		if err := handOver(k); err != nil {
+			return fmt.Errorf("%w, which these cases are for", err)
+		}
+		return audit(cmd, k, flags, argv, saved)
+	}
+	return cmd
+}

@@ -1,0 +1,137 @@
+// Package remote audits an engine behind an HTTP adapter: each message of the
+// adapter protocol is the body of one POST.
+package remote
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/wire"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// A Target is an adapter at a URL. Redirects are not followed.
+type Target struct {
+	URL string
+	// Header is sent with every request. Its values are taken for secrets, and
+	// are struck from whatever the adapter sends back.
+	Header http.Header
+}
+
+// Open implements [harness.Target].
+func (t Target) Open(ctx context.Context) (harness.Session, error) {
+	u, err := url.Parse(t.URL)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return nil, errors.New("the adapter's URL has to start with http:// or https://, and name a host")
+	}
+	s := &session{target: t, client: &http.Client{
+		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	body, err := s.post(ctx, []byte(wire.HelloRequest))
+	if err == nil {
+		s.hello, err = wire.ParseHello(body, false)
+	}
+	if err != nil {
+		_ = s.Close()
+		return nil, fmt.Errorf("the adapter at %s gave no hello: %s", u.Host, wire.Exchange{Came: body}.Explain(err).Error())
+	}
+	return s, nil
+}
+
+type session struct {
+	target Target
+	client *http.Client
+	hello  harness.Hello
+	id     int
+}
+
+func (s *session) Hello() harness.Hello { return s.hello }
+
+func (s *session) Close() error {
+	s.client.CloseIdleConnections()
+	return nil
+}
+
+func (s *session) Run(ctx context.Context, req harness.Request) (replies []patterns.Reply, err error) {
+	s.id++
+	data, err := wire.AppendRequest(nil, s.id, req)
+	if err != nil {
+		return nil, err
+	}
+	e := wire.Exchange{Request: &req, ID: s.id}
+	if e.Came, err = s.post(ctx, data); err == nil {
+		if replies, err = wire.ParseAnswer(e.Came, s.id, req.Steps); err == nil {
+			return replies, nil
+		}
+		err = fmt.Errorf("the adapter broke the protocol: %w", err)
+	} else if ctx.Err() != nil || errors.Is(err, harness.ErrDied) {
+		e.ID = 0
+	}
+	return nil, e.Explain(err)
+}
+
+func (s *session) post(ctx context.Context, message []byte) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, s.target.URL, bytes.NewReader(message))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	for name, values := range s.target.Header {
+		req.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return nil, transportError(ctx, err)
+	}
+	defer func() { _ = resp.Body.Close() }()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, wire.MaxSize+1))
+	body = s.redact(body)
+	switch {
+	case err != nil:
+		return body, transportError(ctx, err)
+	case resp.StatusCode/100 != 2:
+		return body, fmt.Errorf("the adapter answered with HTTP status %d", resp.StatusCode)
+	case len(body) > wire.MaxSize:
+		return body, wire.ErrTooLong
+	}
+	return body, nil
+}
+
+// transportError tells a connection that broke under a request, which is the
+// adapter's doing, from one that was never made. It leaves out the URL, which
+// may hold a secret.
+func transportError(ctx context.Context, err error) error {
+	if u, ok := errors.AsType[*url.Error](err); ok {
+		err = u.Err
+	}
+	op, isOp := errors.AsType[*net.OpError](err)
+	switch {
+	case ctx.Err() != nil:
+		return errors.New("the adapter did not answer")
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), isOp && op.Op == "read":
+		return fmt.Errorf("%w: it closed the connection", harness.ErrDied)
+	}
+	return err
+}
+
+func (s *session) redact(body []byte) []byte {
+	for _, values := range s.target.Header {
+		for _, value := range values {
+			// The token of "Bearer TOKEN" may come back alone. A value too short to
+			// be a secret could be an ordinary part of a reply.
+			if token := value[strings.LastIndexByte(value, ' ')+1:]; len(token) >= 12 || len(token) >= 6 && strings.ContainsAny(token, "0123456789-_") {
+				body = bytes.ReplaceAll(body, []byte(token), []byte("[redacted]"))
+			}
+		}
+	}
+	return body
+}
