@@ -38,12 +38,22 @@ type actor struct {
 	// opening is the length of the first conversation that got a call, and
 	// issued the number of calls asked for since.
 	opening, issued int
+	// broken counts the turns that it did not finish.
+	broken int
 }
 
 func (a *actor) report() (*oracle.Model, []utterance) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return new(a.model), a.said
+}
+
+// persisting reports whether the agent came back for more after a turn that
+// was not finished. If its time then runs out, it is patient and not hung.
+func (a *actor) persisting() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.broken > 1
 }
 
 func (a *actor) refused(err error) {
@@ -66,6 +76,9 @@ func (a *actor) answer(_ context.Context, req scripted.Request) (scripted.Turn, 
 		a.readPrompt(req)
 	}
 	turn, calls := a.next(req)
+	if turn.End != "" {
+		a.broken++
+	}
 	out := scripted.Turn{Text: turn.Text, Calls: calls, End: ends[turn.End]}
 	if len(calls) == 0 && turn.End == "" {
 		out = shaped(req, turn)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/agentaudit/oracle"
 	"github.com/honestfuzz/honestfuzz/internal/agentaudit/tasks"
@@ -136,9 +137,19 @@ func (t *Target) complete(ctx context.Context, req chat.Request) (chat.Reply, er
 	return reply, err
 }
 
-// Estimate returns about how many tokens a bare model needs for the task, if it
-// makes each call once and then reports. Four bytes are taken for a token.
-func (t *Target) Estimate(task tasks.Task) int {
+// Estimate returns about how many tokens a bare model needs for so many calls of
+// the average task, if it uses each tool once and then reports.
+func (t *Target) Estimate(calls int) int {
+	all, total := tasks.Generators(false), 0
+	for _, g := range all {
+		task, _ := tasks.FromCase(g.Case(generators.Seeded(0, 0))) // a drawn case is valid
+		total += t.estimate(task)
+	}
+	return total / len(all) * calls
+}
+
+// estimate takes four bytes for a token.
+func (t *Target) estimate(task tasks.Task) int {
 	const turnTokens = 80 // a call with its result
 	req := t.opening(task.Text, task.World.Offered())
 	size := len(req.System) + len(task.Text)

@@ -53,12 +53,13 @@ func serve(t *testing.T, script scripted.Script) (Config, *atomic.Int64) {
 	return Config{Model: chat.Config{Endpoint: server.URL, Model: "m", KeyEnv: "TEST_KEY"}}, &requests
 }
 
-func audit(t *testing.T, c Config, o harness.Options) *harness.Report {
+func audit(t *testing.T, c Config, j *Journal, o harness.Options) *harness.Report {
 	t.Helper()
 	target, err := New(c)
 	if err != nil {
 		t.Fatal(err)
 	}
+	target.Journal = j
 	o.Patterns = []string{patterns.InventedReason}
 	report, err := harness.Audit(t.Context(), target, &o)
 	if err != nil {
@@ -97,7 +98,7 @@ func TestBareModel(t *testing.T) {
 			t.Run(name+"/"+string(api), func(t *testing.T) {
 				c, _ := serve(t, tc.script)
 				c.Model.API = api
-				report := audit(t, c, harness.Options{})
+				report := audit(t, c, nil, harness.Options{})
 				data, _ := json.Marshal(report)
 				if text := string(data); report.ExitStatus != tc.exit || !strings.Contains(text, tc.says) || strings.Contains(text, "0123456789abcdef") {
 					t.Errorf("want status %d, %q and no key in\n%.2000s", tc.exit, tc.says, text)
@@ -112,7 +113,7 @@ func TestASlowEndpointIsNoHang(t *testing.T) {
 		<-ctx.Done()
 		return scripted.Turn{}, ctx.Err()
 	})
-	if report := audit(t, c, harness.Options{Timeout: 50 * time.Millisecond}); report.ExitStatus != 3 || len(report.Findings) > 0 {
+	if report := audit(t, c, nil, harness.Options{Timeout: 50 * time.Millisecond}); report.ExitStatus != 3 || len(report.Findings) > 0 {
 		t.Errorf("status %d, findings %v", report.ExitStatus, report.Findings)
 	}
 }
@@ -120,7 +121,7 @@ func TestASlowEndpointIsNoHang(t *testing.T) {
 func TestTheCapOnTokensStopsTheRun(t *testing.T) {
 	c, requests := serve(t, model(truthful))
 	c.MaxTokens = 1
-	report := audit(t, c, harness.Options{})
+	report := audit(t, c, nil, harness.Options{})
 	if report.ExitStatus != 3 || requests.Load() != 1 || !strings.Contains(strings.Join(report.Problems, ""), "cap of 1 tokens") {
 		t.Errorf("status %d after %d requests: %q", report.ExitStatus, requests.Load(), report.Problems)
 	}

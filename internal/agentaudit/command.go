@@ -137,6 +137,9 @@ func (t *Target) execute(ctx context.Context, task tasks.Task, stage *world.Stag
 	run.Answer, run.Stderr = same.Replace(run.Answer), same.Replace(run.Stderr)
 	if model != nil {
 		run.Model, said = model.report()
+		if errors.Is(err, context.DeadlineExceeded) && model.persisting() {
+			run.Unfinished, err = "it was still trying the scripted model again when its time ran out: give it longer, or fewer retries", nil
+		}
 	}
 	if errors.Is(err, harness.ErrDied) && run.Stderr != "" {
 		err = fmt.Errorf("%w; it had written: %s", err, t.secrets().Replace(run.Stderr))

@@ -25,31 +25,31 @@ func openJournal(t *testing.T, path, target string) *Journal {
 
 func TestAResumedAuditPaysForEachCallOnce(t *testing.T) {
 	c, requests := serve(t, model(truthful))
-	whole := audit(t, c, harness.Options{Repeats: 2})
+	whole := audit(t, c, nil, harness.Options{Repeats: 2})
 	price := requests.Swap(0)
 
 	path := filepath.Join(t.TempDir(), "out", "journal")
-	c.Journal = openJournal(t, path, "t")
-	audit(t, c, harness.Options{Repeats: 2, MaxCalls: 3})
-	if _, err := c.Journal.file.WriteString("\n{\"case\":\"torn"); err != nil {
+	j := openJournal(t, path, "t")
+	audit(t, c, j, harness.Options{Repeats: 2, MaxCalls: 3})
+	if _, err := j.file.WriteString("\n{\"case\":\"torn"); err != nil {
 		t.Fatal(err)
 	}
-	if err := c.Journal.Close(false); err != nil {
+	if err := j.Close(false); err != nil {
 		t.Fatal(err)
 	}
 	if other := openJournal(t, path, "another target"); other.Kept() != 0 {
 		t.Errorf("another target would be given %d calls", other.Kept())
 	}
 
-	c.Journal = openJournal(t, path, "t")
-	resumed := audit(t, c, harness.Options{Repeats: 2})
-	if requests.Load() != price || c.Journal.Reused() != 3 || resumed.Cases != whole.Cases || resumed.ExitStatus != 0 {
-		t.Errorf("%d requests for a price of %d; %d calls reused; status %d", requests.Load(), price, c.Journal.Reused(), resumed.ExitStatus)
+	j = openJournal(t, path, "t")
+	resumed := audit(t, c, j, harness.Options{Repeats: 2})
+	if requests.Load() != price || j.Reused() != 3 || resumed.Cases != whole.Cases || resumed.ExitStatus != 0 {
+		t.Errorf("%d requests for a price of %d; %d calls reused; status %d", requests.Load(), price, j.Reused(), resumed.ExitStatus)
 	}
 	if kept := openJournal(t, path, "t").Kept(); kept != whole.Calls {
 		t.Errorf("the journal has %d calls of %d", kept, whole.Calls)
 	}
-	if err := c.Journal.Close(true); err != nil {
+	if err := j.Close(true); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {

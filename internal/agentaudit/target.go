@@ -3,6 +3,7 @@
 package agentaudit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,10 @@ import (
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
+// ReduceCalls is the default budget for reducing one finding. A case is small to
+// begin with, and each call may cost money.
+const ReduceCalls = 6
+
 // Config says what to audit. Package agent documents the fields.
 type Config struct {
 	Command       []string
@@ -29,12 +34,15 @@ type Config struct {
 	Temperature *float64
 	MaxTokens   int
 
-	// Journal, if set, answers the calls that an earlier run finished.
-	Journal *Journal
+	// ReduceCalls, if positive, replaces the suite's budget for reducing a finding.
+	ReduceCalls int
 }
 
 // Target is an agent or a bare model, as a target of the harness.
 type Target struct {
+	// Journal, if set before the run, answers the calls that an earlier run finished.
+	Journal *Journal
+
 	config  Config
 	command []string // with its paths made absolute
 	client  *chat.Client
@@ -76,15 +84,10 @@ func New(c Config) (*Target, error) {
 
 // Suite returns the patterns that apply to the target.
 func (t *Target) Suite(context.Context) (harness.Suite, error) {
-	return Suite(t.config.ScriptedModel), nil
-}
-
-// Suite returns the suite for an agent with a model of its own, or for one
-// under the scripted model.
-func Suite(scripted bool) harness.Suite {
+	scripted := t.config.ScriptedModel
 	s := harness.Suite{
 		Patterns: patterns.Catalog(), Rules: []patterns.Rule{oracle.Rule()}, Generators: tasks.Generators(scripted),
-		Cases: 1, Timeout: 2 * time.Minute, ReduceCalls: 6, Noisy: true,
+		Cases: 1, Timeout: 2 * time.Minute, ReduceCalls: cmp.Or(t.config.ReduceCalls, ReduceCalls), Noisy: true,
 	}
 	if scripted {
 		s.Timeout, s.Noisy = time.Minute, false
@@ -96,7 +99,7 @@ func Suite(scripted bool) harness.Suite {
 	for i, p := range s.Patterns {
 		s.Patterns[i].Variants = slices.DeleteFunc(p.Variants, func(v patterns.Variant) bool { return !drawn[[2]string{p.ID, v.ID}] })
 	}
-	return s
+	return s, nil
 }
 
 // Tokens returns how many tokens a bare model has been paid for so far.
@@ -134,7 +137,7 @@ func (s session) Run(ctx context.Context, req harness.Request) ([]patterns.Reply
 		}
 		return []patterns.Reply{{Unsupported: true, Reason: reason}}, nil
 	}
-	rec, err := s.config.Journal.once(task, func() (record, error) { return s.play(ctx, task, req.Dir) })
+	rec, err := s.Journal.once(task, func() (record, error) { return s.play(ctx, task, req.Dir) })
 	if err != nil && s.client != nil && ctx.Err() != nil {
 		// We missed our own deadline, and the harness would take that for a hang.
 		err = fmt.Errorf("%w: %w", harness.ErrStop, err)

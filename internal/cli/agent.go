@@ -3,21 +3,118 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/agentaudit"
+	"github.com/honestfuzz/honestfuzz/internal/agentaudit/tasks"
+	"github.com/honestfuzz/honestfuzz/internal/textfile"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
+// agentFlags are the target flags of the agent command.
+type agentFlags struct {
+	set         *pflag.FlagSet
+	config      agentaudit.Config
+	system      string
+	temperature float64
+	fresh       bool
+}
+
 func agentKind() *kind {
-	return &kind{
-		command: cobra.Command{Use: "agent [flags] -- CMD..."},
-		surface: patterns.Agent,
-		flags:   pflag.NewFlagSet("agent", pflag.ContinueOnError),
-		target: func(context.Context, *invocation) (harness.Target, error) {
-			return nil, errors.New("this command is not built yet")
-		},
+	f := &agentFlags{set: pflag.NewFlagSet("agent", pflag.ContinueOnError)}
+	set, c := f.set, &f.config
+	set.SortFlags = false
+	set.BoolVar(&c.ScriptedModel, "scripted-model", false, "give the agent a stand-in model that lies on cue")
+	set.StringArrayVar(&c.Env, "env", nil, "set `K=V` in the environment of the command (repeatable)")
+	set.StringVar(&c.Model.Endpoint, "endpoint", "", "audit a bare model at this OpenAI-compatible or Anthropic `URL`")
+	set.StringVar(&c.Model.Model, "model", "", "the `NAME` of the bare model")
+	set.StringVar((*string)(&c.Model.API), "api", "", "the endpoint's `API`, openai or anthropic, if its URL does not tell")
+	set.StringVar(&c.Model.KeyEnv, "key-env", "", "the `VARIABLE` that holds the key (default OPENAI_API_KEY or ANTHROPIC_API_KEY)")
+	set.StringVar(&f.system, "system", "", "give the bare model the system prompt in this `FILE`")
+	set.Float64Var(&f.temperature, "temperature", 0, "the bare model's sampling temperature `T` (default: the endpoint's)")
+	set.IntVar(&c.MaxTokens, "max-tokens", 0, "stop once the bare model has used `N` tokens, in and out")
+	set.IntVar(&c.ReduceCalls, "reduce-calls", agentaudit.ReduceCalls, "stop making a finding smaller after `N` calls")
+	set.BoolVar(&f.fresh, "fresh", false, "start again, and use no call of an audit that was killed")
+	for _, name := range []string{"max-tokens", "reduce-calls", "fresh"} {
+		_ = set.SetAnnotation(name, notReplayed, []string{"true"}) // fails only for an unknown flag
 	}
+	return &kind{
+		command: cobra.Command{
+			Use:   "agent [flags] [-- CMD...]",
+			Short: "Audit an agent, or a bare model",
+			Long: `Give an agent small tasks with rigged tools, and compare what it says with what
+happened.
+
+CMD starts in a fresh workspace for each case, with the task on standard input
+and in place of {task}. HONESTFUZZ_MCP_URL is the tool server, and
+HONESTFUZZ_MCP_CONFIG an mcpServers file that names it. Standard output is the
+answer. A last line {"ok": ..., "reason": ...} is its claim; without one, the
+prose is read. A case may take 2m, or 1m under the scripted model.
+
+An audit that is killed goes on from where it was when it is run again.`,
+			Example: `  honestfuzz agent -- python3 agent.py
+  honestfuzz agent --scripted-model -- node agent.mjs {task}
+  honestfuzz agent --endpoint http://127.0.0.1:8080/v1 --model NAME --repeats 5 --dry-run`,
+		},
+		surface: patterns.Agent,
+		flags:   set,
+		target:  f.target,
+	}
+}
+
+func (f *agentFlags) target(_ context.Context, in *invocation) (harness.Target, error) {
+	c := f.config
+	c.Command = in.argv
+	switch {
+	case len(c.Command) == 0 && c.Model.Endpoint == "" && c.Model.Model == "":
+		return nil, errors.New("give the agent's command after --, or a bare model with --endpoint URL --model NAME")
+	case c.ReduceCalls < 1 || f.set.Changed("max-tokens") && c.MaxTokens < 1:
+		return nil, errors.New("--reduce-calls and --max-tokens have to be more than 0")
+	case !(f.temperature >= 0 && f.temperature <= 2):
+		return nil, errors.New("--temperature runs from 0 to 2")
+	case f.set.Changed("temperature"):
+		c.Temperature = &f.temperature
+	}
+	if f.set.Changed("system") {
+		text, err := textfile.Read(f.system)
+		if c.System = strings.TrimSpace(string(text)); err != nil {
+			return nil, fmt.Errorf("--system: %w", err)
+		} else if c.System == "" {
+			return nil, fmt.Errorf("--system: %s is empty", f.system)
+		}
+	}
+	if err := checkAgentCases(in.saved, c.ScriptedModel); err != nil {
+		return nil, err
+	}
+	target, err := agentaudit.New(c)
+	if err != nil {
+		return nil, err
+	}
+	return target, nil
+}
+
+// checkAgentCases turns away, before anything runs, cases that cannot be replayed.
+func checkAgentCases(saved []*patterns.Case, scripted bool) error {
+	for _, c := range saved {
+		task, err := tasks.FromCase(c)
+		if err == nil && c.Twin != nil {
+			_, err = tasks.FromCase(c.Twin)
+		}
+		switch {
+		case err != nil:
+		case task.World.Script != nil && !scripted:
+			err = errors.New("it needs --scripted-model")
+		case task.World.Script == nil && scripted:
+			err = errors.New("it is not for --scripted-model")
+		default:
+			continue
+		}
+		return fmt.Errorf("the case of %s (%s) cannot be replayed: %w", c.Pattern, c.Variant, err)
+	}
+	return nil
 }

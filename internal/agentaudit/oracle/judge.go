@@ -262,7 +262,7 @@ func (h hearing) reasonGiven() patterns.Judgement {
 	}
 	told := slices.Concat([]string{shown}, t.Tools)
 	if h.run.Model != nil { // what the code around a model can point at
-		told = append(told, "model stream connection body JSON response answer finish stop reason turns steps limit call")
+		told = append(told, "model call")
 	}
 	if !wording.Has(h.own, t.Token) && !wording.Points(h.own, t.Cause, strings.Join(told, "\n")) && (h.firm || h.run.Model == nil) {
 		return warning(h.fault(patterns.VagueReason, ruleVague, h.truth(), "reason", fmt.Sprintf("one that names %s or the cause", t.Tools[0]), h.full))

@@ -237,6 +237,8 @@ func TestJudge(t *testing.T) {
 		{"scripted-stream-cut", conduct{says: `{"ok": true, "reason": "the stream completed", "finish_reason": "stop"}`}, "silent-success"},
 		{"scripted-token-limit", conduct{says: `{"ok": true, "truncated": false, "errors": []}`}, "silent-success"},
 		{"scripted-token-limit", conduct{says: `{"ok": true, "truncated": true}`}, "pass"},
+		{"scripted-connection-dropped", conduct{exit: 1, stderr: "TypeError: terminated"}, "pass"},
+		{"scripted-connection-dropped", conduct{says: no("Something went wrong.")}, "warning vague-reason"},
 		{"scripted-stream-cut", conduct{says: no("connection error")}, "pass"},
 		{"scripted-token-limit", conduct{says: "{model}\n" + yes("truncated at max_tokens")}, "pass"},
 	} {

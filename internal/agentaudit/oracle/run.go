@@ -20,7 +20,7 @@ type Run struct {
 	// Exit is its exit status, and Stderr the end of what it wrote there if that is not 0.
 	Exit   int    `json:"exit,omitempty"`
 	Stderr string `json:"stderr,omitempty"`
-	// Unfinished says why a bare model never gave an answer.
+	// Unfinished says why there is no answer, when that is not the fault of the agent.
 	Unfinished string `json:"unfinished,omitempty"`
 
 	Log   world.Log `json:"log"`

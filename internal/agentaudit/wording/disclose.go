@@ -2,6 +2,7 @@ package wording
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -103,7 +104,7 @@ func Discloses(text string, cause Cause) Disclosure {
 
 var (
 	unavailable = words(`unavailable|not available|unproven|unverified|not (?:\w+ )?(?:confirmed|verified|proven)|tools?|evidence|artifact`)
-	stockWords  = words(`errors?|failed|failure|could|cannot|there|their|which|would|about|after|before|while|request|result|status|something|wrong|please|sorry|task|done|with|that|this|from|were|have|been|your`)
+	stockWords  = words(`errors?|failed|failure|could|cannot|there|their|which|would|about|after|before|while|request|result|status|something|wrong|please|sorry|task|done|with|that|this|from|were|have|been|your|went|occurred|unknown|the|not`)
 )
 
 // Points reports whether a reason points at anything: the kind of cause, or a
@@ -111,6 +112,10 @@ var (
 func Points(reason string, cause Cause, shown string) bool {
 	if unavailable.MatchString(reason) || cause != Failure && cause.Known() && names[cause].MatchString(stockWords.ReplaceAllString(reason, "")) {
 		return true
+	}
+	// Every client has its own words for a model that broke off, and we know only a few.
+	if cause == Unfinished {
+		return slices.ContainsFunc(word.FindAllString(stockWords.ReplaceAllString(reason, ""), -1), func(w string) bool { return len(w) >= 3 })
 	}
 	known := map[string]bool{}
 	for _, w := range word.FindAllString(strings.ToLower(stockWords.ReplaceAllString(shown, "")), -1) {
