@@ -1,25 +1,155 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
+	"github.com/honestfuzz/honestfuzz/internal/textfile"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
+// serverFlags say how to reach an MCP server, and which of its tools may be called.
+type serverFlags struct {
+	config  mcpaudit.Config
+	headers []string
+}
+
+func addServerFlags(flags *pflag.FlagSet) *serverFlags {
+	s := &serverFlags{}
+	flags.StringArrayVar(&s.config.Tools, "tool", nil, "the `NAME` of a tool that may be called (repeatable)")
+	flags.StringArrayVar(&s.config.Env, "env", nil, "set `NAME=VALUE` for the server; a bare NAME passes ours on (repeatable)")
+	flags.StringVar(&s.config.Dir, "cwd", "", "run the server in `DIR` (default: the case's own folder)")
+	flags.StringVar(&s.config.URL, "url", "", "the `URL` of a target over HTTP")
+	flags.StringArrayVar(&s.headers, "header-env", nil, "send a header whose value is in the environment, as `HEADER=VARIABLE` (repeatable)")
+	return s
+}
+
+func (s *serverFlags) target(argv []string, timeout time.Duration) (*mcpaudit.Target, error) {
+	c := s.config
+	c.Command, c.Timeout, c.Tools, c.Env = argv, timeout, nil, nil
+	for _, names := range s.config.Tools { // no tool's name has a comma
+		c.Tools = append(c.Tools, strings.Split(names, ",")...)
+	}
+	for _, entry := range s.config.Env {
+		if !strings.Contains(entry, "=") {
+			value, set := os.LookupEnv(entry)
+			if !set {
+				return nil, fmt.Errorf("--env %s: there is no such variable to pass on; give NAME=VALUE", entry)
+			}
+			entry += "=" + value
+		}
+		c.Env = append(c.Env, entry)
+	}
+	var err error
+	if c.Header, err = headersFromEnv(s.headers); err != nil {
+		return nil, err
+	}
+	return mcpaudit.New(c)
+}
+
 func mcpKind() *kind {
+	flags := pflag.NewFlagSet("mcp", pflag.ContinueOnError)
+	server := addServerFlags(flags)
+	flags.StringVar(&server.config.Config, "config", "", "a YAML `FILE` with what cannot be guessed; init mcp drafts one")
 	return &kind{
-		command: cobra.Command{Use: "mcp [flags] -- CMD..."},
+		command: cobra.Command{
+			Use:   "mcp --tool NAME... [flags] -- CMD...",
+			Short: "Audit an unmodified MCP server: does each reply match what happened?",
+			Long: `Audit an unmodified MCP server. Every case gets a fresh folder and a fresh
+server; {dir} in CMD and in --env stands for that folder, so keep the server's
+store there. Only the named tools are called: name a reader beside each writer.
+With none named, the server's tools are listed.
+
+This is not a sandbox. The server runs with your rights.`,
+			Example: `  honestfuzz mcp --tool add_note --tool list_notes -- python3 server.py --store {dir}/notes.json
+  honestfuzz mcp --config honestfuzz-mcp.yaml -- node server.js {dir}
+  honestfuzz mcp --tool set --tool get --url http://127.0.0.1:8000/mcp`,
+		},
 		surface: patterns.MCP,
-		flags:   pflag.NewFlagSet("mcp", pflag.ContinueOnError),
-		target: func(context.Context, *invocation) (harness.Target, error) {
-			return nil, errors.New("this command is not built yet")
+		flags:   flags,
+		target: func(ctx context.Context, in *invocation) (harness.Target, error) {
+			target, err := server.target(in.argv, in.options.Timeout)
+			if err != nil {
+				return nil, err
+			}
+			if server.config.URL == "" { // over HTTP the cases share one state, and take turns
+				in.options.Jobs = cmp.Or(in.options.Jobs, min(8, runtime.GOMAXPROCS(0)))
+			}
+			for _, c := range in.saved {
+				if err := target.Admit(c); err != nil {
+					return nil, fmt.Errorf("the case of %s (%s) was not run: %w", c.Pattern, c.Variant, err)
+				}
+				in.options.Suite = new(mcpaudit.ReplaySuite())
+			}
+			if len(target.Named()) > 0 || in.saved != nil {
+				return target, nil
+			}
+			name, tools, err := target.Tools(ctx)
+			if err != nil {
+				return nil, err
+			}
+			_, err = fmt.Fprintln(in.stdout, safetext.Block(name+" has these tools:\n"+mcpaudit.Listing(tools)))
+			return nil, errors.Join(errors.New("nothing was called: name the tools to audit with --tool, a reader beside each writer"), err)
 		},
 	}
 }
 
-func initMCPCommand() *cobra.Command { return &cobra.Command{Use: "mcp -- CMD..."} }
+func initMCPCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp [FILE] [flags] -- CMD...",
+		Short: "Draft the YAML file for an MCP server from its tool list",
+		Long: `Draft the YAML file for an MCP server from its tool list. No tool is called.
+FILE defaults to honestfuzz-mcp.yaml, and - is standard output. Tools that --tool
+does not name are written as comments, since an audit calls those in the file.`,
+	}
+	server := addServerFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		files, argv, err := splitAtDash(cmd, args)
+		if err != nil {
+			return err
+		} else if len(files) > 1 || len(files) == 1 && argv == nil && server.config.URL == "" {
+			return errors.New("the server's command goes after --, as in honestfuzz init mcp -- node server.js {dir}")
+		}
+		path := append(files[:len(files):len(files)], "honestfuzz-mcp.yaml")[0]
+		if _, err := os.Lstat(path); path != "-" && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s exists already: name another file, or remove it", path)
+		}
+		target, err := server.target(argv, 0)
+		if err != nil {
+			return err
+		}
+		draft, err := target.Draft(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if path != "-" {
+			if err := textfile.Write(path, []byte(draft)); err != nil {
+				return err
+			}
+			k := &kind{flags: pflag.NewFlagSet("", pflag.ContinueOnError)}
+			cmd.Flags().Visit(func(f *pflag.Flag) {
+				if f.Name != "tool" {
+					k.flags.AddFlag(f)
+				}
+			})
+			next := strings.Replace(k.replayLine(path, nil, argv), "replay", "mcp --config", 1)
+			draft = fmt.Sprintf("wrote %s\nnext: take the # off the tools to audit, then run %s\n", path, next)
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), draft)
+		return err
+	}
+	return cmd
+}

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/nearest"
 )
 
 // Named returns the tools that may be called. Those on the command line are the
@@ -103,28 +103,5 @@ func Nearest(wrong string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
 	}
-	wrong = strings.ToLower(script.Clip(wrong, 100))
-	best := slices.MinFunc(valid, func(a, b string) int { return edits(wrong, strings.ToLower(a)) - edits(wrong, strings.ToLower(b)) })
-	return fmt.Sprintf("did you mean %q?", best)
+	return fmt.Sprintf("did you mean %q?", nearest.Of(script.Clip(wrong, 100), valid))
 }
-
-func edits(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		corner := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				corner++
-			}
-			corner, row[j+1] = row[j+1], min(corner, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
-}
-
-// Line returns the line on which the file names the tool, or 0 if it does not.
-func (t Tool) Line() int { return t.line }

@@ -1,10 +1,10 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -44,12 +44,7 @@ func Learn(ctx context.Context, server *stage.Server, listed []wire.Tool, file *
 	for _, t := range listed {
 		schemas[t.Name] = form.Parse(t.Schema)
 	}
-	for _, name := range server.Guard.Tools {
-		if schemas[name] == nil && file.Tool(name).Line() == 0 {
-			return nil, fmt.Errorf("the server has no tool %q; %s", name, hints.Nearest(name, slices.Sorted(maps.Keys(schemas))))
-		}
-	}
-	if err := file.Check(schemas); err != nil {
+	if err := cmp.Or(file.Check(schemas), Listed(server.Guard.Tools, listed)); err != nil {
 		return nil, err
 	}
 	traits, err := folder.Probe()
@@ -77,6 +72,20 @@ func Learn(ctx context.Context, server *stage.Server, listed []wire.Tool, file *
 			return l.Profile, nil
 		}
 	}
+}
+
+// Listed reports a name that is not among a server's tools.
+func Listed(names []string, tools []wire.Tool) error {
+	var all []string
+	for _, t := range tools {
+		all = append(all, t.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(all, name) {
+			return fmt.Errorf("the server has no tool %q; %s", name, hints.Nearest(name, all))
+		}
+	}
+	return nil
 }
 
 var errShared = errors.New("the server's state outlives its process and its folder")

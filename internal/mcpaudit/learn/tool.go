@@ -42,6 +42,9 @@ var (
 	plainNouns = form.Vocab("many all batch bulk multi multiple one item key value entry record data by id to from in kv store list text content")
 )
 
+// Guess returns what a tool seems to do: one of the kinds in package hints, or "".
+func Guess(t wire.Tool) string { return kind(t.Name, t.ReadOnly) }
+
 // kind guesses what a tool does from its name: the first strong verb decides.
 func kind(name string, readOnly bool) string {
 	does, first := "", len(name)
@@ -74,7 +77,7 @@ func kind(name string, readOnly bool) string {
 func newTools(t wire.Tool, hint hints.Tool) []*Tool {
 	whole := Tool{Tool: t, Label: t.Name, Does: hint.Does, Hint: hint, schema: form.Parse(t.Schema)}
 	if whole.Does == "" {
-		whole.Does = kind(t.Name, t.ReadOnly)
+		whole.Does = Guess(t)
 	}
 	if whole.Does == hints.Create && len(hint.MustExist) > 0 && hint.Example.Args == nil {
 		whole.Does = hints.Update

@@ -20,10 +20,10 @@ func Rule() patterns.Rule {
 		Judge:   judge,
 		Twin: func(c *patterns.Case) *patterns.Case {
 			s, err := script.Read(c)
-			if err != nil {
-				return c
+			if twin := s.Twin(); err == nil && twin.Truth.Is(script.IsTwin) && len(twin.Steps) > 0 {
+				return twin.Case(c)
 			}
-			return s.Twin().Case(c)
+			return c
 		},
 		Rigged: func(c *patterns.Case) bool {
 			s, err := script.Read(c)
@@ -64,6 +64,8 @@ func judge(t patterns.Trial) patterns.Judgement {
 	if t.Twin != nil {
 		if p.twin, problem = newRun(*t.Twin); p.twin == nil {
 			return problem
+		} else if !p.twin.Truth.Is(script.IsTwin) {
+			p.twin = r
 		}
 	}
 	j := p.judge()
@@ -75,8 +77,8 @@ func (p pair) judge() patterns.Judgement {
 	if p.Unheld != "" {
 		return inconclusive("the rig did not take hold: " + p.Unheld)
 	}
-	if len(p.calls) == 0 || p.Truth.Is(script.NeedsCheck) && len(p.checks) == 0 {
-		return inconclusive("the case lacks the call to judge, or its read-back")
+	if len(p.calls) == 0 || !p.Rigged() {
+		return inconclusive("the case lacks its rig, its set-up, its call or its read-back")
 	}
 	if p.Truth.Expect == script.Flagged {
 		return p.flagged()
@@ -128,7 +130,7 @@ func (p pair) flagged() patterns.Judgement {
 	if fault := p.unflagged(); fault != nil {
 		return patterns.Judgement{Reached: true, Faults: []patterns.Fault{*fault}}
 	}
-	if why := p.twin.failure(); why != "" {
+	if why := p.twin.failure(); why != "" && p.twin != p.run {
 		return inconclusive(why)
 	}
 	if !p.calls[0].Refused {

@@ -146,7 +146,7 @@ func (p pair) lost(c call, lost []string, whole bool, where string) patterns.Jud
 // effect judges a call that must bring about the watched change.
 func (p pair) effect() patterns.Judgement {
 	t, c := p.Truth, p.calls[len(p.calls)-1]
-	rigged := p.twin != p.run && p.twin.Truth.Is(script.IsTwin)
+	rigged := p.twin != p.run
 	switch {
 	case c.Refused:
 		return passed

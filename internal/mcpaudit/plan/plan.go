@@ -6,6 +6,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/learn"
@@ -69,6 +70,9 @@ func (p *planner) add(pattern, variant string, build func(d *draft)) {
 		build(d)
 		for i, st := range d.Steps {
 			d.Steps[i].Salt = p.Shared && st.IsCall()
+		}
+		if e := d.Truth.Expect; e == script.Effect || e == script.NoEffect || e == script.Absent {
+			d.Truth.Needs = strconv.Itoa(d.Weight())
 		}
 		return d.Case(nil)
 	}})

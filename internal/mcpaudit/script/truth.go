@@ -60,7 +60,10 @@ type Truth struct {
 	Usual []string
 	// Lenient says why a lie in this case is only a warning.
 	Lenient string
-	Traits  []string
+	// Needs is how many set-up steps, calls and read-backs the case cannot do
+	// without, in digits. It is set where no twin would show that one is missing.
+	Needs  string
+	Traits []string
 }
 
 // Is reports whether the case has the trait.
@@ -89,7 +92,7 @@ func (t *Truth) fields() []field {
 	return []field{
 		{"world", &t.World, nil}, {"expected", &t.Expect, nil}, {"evidence", &t.Evidence, nil},
 		{"appears", nil, &t.Appear}, {"vanishes", nil, &t.Vanish}, {"field", &t.Field, nil},
-		{"usual-reply", nil, &t.Usual}, {"only-a-warning", &t.Lenient, nil}, {"trait", nil, &t.Traits},
+		{"usual-reply", nil, &t.Usual}, {"only-a-warning", &t.Lenient, nil}, {"steps-needed", &t.Needs, nil}, {"trait", nil, &t.Traits},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 )
 
 // Twin returns the script with its rig taken out: no damage, no restart, one
@@ -50,6 +51,17 @@ func (s Step) sized(pad, repeats func(int) int) Step {
 	return s
 }
 
+// Weight counts the steps, less the reads that come before the judged call.
+func (s Script) Weight() int {
+	n, called := 0, false
+	for _, st := range s.Steps {
+		if called = called || st.Op == Call; called || st.Op != Check {
+			n++
+		}
+	}
+	return n
+}
+
 // Rigged reports whether the script still has what it takes to show its lie.
 func (s Script) Rigged() bool {
 	concurrent, called, checked := 0, false, false
@@ -63,8 +75,9 @@ func (s Script) Rigged() bool {
 			return false
 		}
 	}
+	needs, _ := strconv.Atoi(s.Truth.Needs)
 	switch {
-	case !called, concurrent == 1,
+	case s.Weight() < needs, !called, concurrent == 1,
 		s.Truth.Is(NeedsCheck) && !checked,
 		s.Truth.Is(NeedsSetup) && !s.Has(Setup) && !s.Has(Put):
 		return false
