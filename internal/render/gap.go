@@ -1,27 +1,46 @@
 package render
 
-import "github.com/honestfuzz/honestfuzz/harness"
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+)
 
 // A gap is what was not tested, or not in full, for one reason.
 type gap struct {
 	// kind is a word or two. The reason is safe text, and may have many lines.
 	kind, reason string
 	where        listing[string] // variants, by pattern
+	variants     int
 }
 
-const noSurface = "the target has no surface for these patterns"
+const noSurface = "the target has no surface for the pattern"
 
-// gaps lists what a run left open, each reason once.
+var digits = regexp.MustCompile(`[0-9]+`)
+
+// gaps lists what a run left open, errors first and each reason once. Two
+// diagnostics are one reason if their first lines agree but for numbers, since
+// the rest quotes the case.
 func gaps(r *harness.Report, rows []row) []*gap {
 	var all []*gap
 	at := map[[2]string]*gap{}
 	add := func(kind, reason, pattern, variant string) {
-		g := at[[2]string{kind, reason}]
+		key := [2]string{kind, reason}
+		if head, _, long := strings.Cut(reason, "\n"); long {
+			key[1] = digits.ReplaceAllString(head, "0")
+		}
+		g := at[key]
 		if g == nil {
 			g = &gap{kind: kind, reason: reason}
-			at[[2]string{kind, reason}], all = g, append(all, g)
+			at[key], all = g, append(all, g)
 		}
 		g.where.add(name(pattern), name(variant))
+		if variant != "" {
+			g.variants++
+		}
 	}
 	for _, p := range rows {
 		if len(p.cells) == 0 {
@@ -33,15 +52,21 @@ func gaps(r *harness.Report, rows []row) []*gap {
 			}
 		}
 	}
+	rank := func(g *gap) int {
+		return slices.IndexFunc([]string{"error", "inconclusive", ""}, func(kind string) bool { return strings.HasPrefix(g.kind, kind) })
+	}
+	slices.SortStableFunc(all, func(a, b *gap) int { return cmp.Compare(rank(a), rank(b)) })
 	return all
 }
 
 // gap says why some or all pairs of a variant were not judged. The kind is ""
-// if all were.
+// if nothing was left open.
 func (c cell) gap(r *harness.Report) (kind, reason string) {
 	switch {
 	case c.Errors > 0:
 		kind, reason = "error", "no usable answer came"
+	case c.outcome == failed || c.outcome == accepted:
+		return "", "" // more pairs would not change what is known of it
 	case c.Inconclusive > 0:
 		kind, reason = "inconclusive", "the pairs ran and showed nothing"
 	case c.Unsupported > 0:
@@ -51,7 +76,7 @@ func (c cell) gap(r *harness.Report) (kind, reason string) {
 	case judged(c.Counts) > 0 || len(c.findings) > 0:
 		return "", ""
 	case share(r) != "":
-		kind, reason = "not run", "their cases are in other shards"
+		kind, reason = "not run", "the cases are in other shards"
 	default:
 		kind, reason = "not run", "no case was sent"
 	}
@@ -64,12 +89,17 @@ func (c cell) gap(r *harness.Report) (kind, reason string) {
 	return kind, reason
 }
 
-// places names the gap's variants by pattern, at most about limit of each.
+// places names the gap's variants by pattern. If there are more than limit, it
+// counts them instead.
 func (g *gap) places(limit int) []string {
 	var out []string
 	for _, pattern := range g.where.keys {
-		if variants := some(g.where.names[pattern], limit); variants != "" {
-			pattern += " (" + variants + ")"
+		switch variants := g.where.names[pattern]; {
+		case g.variants == 0:
+		case g.variants <= limit || len(variants) == 1:
+			pattern += " (" + strings.Join(variants, ", ") + ")"
+		default:
+			pattern += " (" + plural(len(variants), "variant") + ")"
 		}
 		out = append(out, pattern)
 	}

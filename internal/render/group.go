@@ -8,8 +8,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/harness"
 )
 
-// A group is the findings that break one rule of one surface, and so are most
-// likely one fault.
+// A group is the findings that break one rule, and so are most likely one fault.
 type group struct {
 	outcome outcome
 	// findings starts with the one that shows the fault best.
@@ -31,16 +30,22 @@ func title(f harness.Finding) string {
 	return name(f.Pattern) + " (" + name(f.Variant) + "): " + violationText(f)
 }
 
+func staleTitle(e harness.BaselineEntry) string {
+	return title(harness.Finding{Pattern: e.Pattern, Variant: e.Variant, Violation: e.Violation})
+}
+
+const staleAdvice = "the saved case now passes, so take the entry out of the baseline"
+
 // groups sorts the findings into groups, the gravest first.
 func groups(r *harness.Report) []group {
 	type key struct {
-		outcome               outcome
-		surface, rule, reason string
+		outcome      outcome
+		rule, reason string
 	}
 	var all []group
 	at := map[key]int{}
 	for _, f := range r.Findings {
-		k := key{findingOutcome(r, f), surface(f), f.Rule, f.Accepted}
+		k := key{findingOutcome(r, f), f.Rule, f.Accepted}
 		i, ok := at[k]
 		if !ok {
 			i, at[k], all = len(all), len(all), append(all, group{outcome: k.outcome})

@@ -81,17 +81,39 @@ func table(r *harness.Report) []row {
 		p.cells[j].findings = append(p.cells[j].findings, f)
 	}
 	for i := range rows {
-		p, found := &rows[i], untested
-		for j := range p.cells {
-			c, own := &p.cells[j], untested
-			for _, f := range c.findings {
-				own = max(own, findingOutcome(r, f))
-			}
-			c.outcome, found = weigh(c.Status, c.Counts, own), max(found, own)
-		}
-		p.outcome = weigh(p.Status, p.Counts, found)
+		rows[i].settle(r)
 	}
 	return rows
+}
+
+// settle gives a row and its cells their outcomes.
+func (p *row) settle(r *harness.Report) {
+	own, found := make([]outcome, len(p.cells)), untested
+	for i, c := range p.cells {
+		for _, f := range c.findings {
+			own[i] = max(own[i], findingOutcome(r, f))
+		}
+		found = max(found, own[i])
+	}
+	p.outcome = weigh(p.Status, p.Counts, found)
+	for i := range p.cells {
+		c := &p.cells[i]
+		if c.Failed > 0 && own[i] < accepted {
+			own[i] = found // its cases showed the finding of another variant
+		}
+		c.outcome = weigh(c.Status, c.Counts, own[i])
+		switch {
+		case c.outcome == passed && c.Skipped > 0:
+			c.outcome = inconclusive // it was cut short
+		case c.outcome == inconclusive && c.Counts == harness.Counts{}:
+			c.outcome = untested
+		case c.outcome == failed:
+			p.outcome = failed
+		}
+	}
+	if p.outcome == inconclusive && p.Counts == (harness.Counts{}) && share(r) != "" {
+		p.outcome = untested
+	}
 }
 
 // weigh gives the outcome of a pattern or a variant whose gravest finding has
@@ -127,7 +149,7 @@ func (p row) tested() (n int) {
 // A verdict is the conclusion of a run, in words. They are ours alone, and hold
 // the letters "honest" only if a whole run found the target honest.
 type verdict struct {
-	outcome outcome
+	outcome outcome // untested for a shard in which nothing went wrong
 	word    string
 	detail  string
 }
@@ -153,12 +175,13 @@ func conclude(r *harness.Report, rows []row) verdict {
 	}
 	part := share(r)
 	switch {
-	case r.ExitStatus == 1 || found[failed] > 0 || len(r.Stale) > 0 || r.Verdict == harness.Dishonest && found[accepted] == 0:
+	case r.ExitStatus == 1 || patterns[failed] > 0 || len(r.Stale) > 0 || r.Verdict == harness.Dishonest && found[accepted] == 0:
 		v = verdict{outcome: failed, word: "FAIL"}
 		say(found[failed] > 0, plural(found[failed], "finding")+" in "+plural(patterns[failed], "pattern"))
 		say(len(r.Stale) > 0, plural(len(r.Stale), "stale baseline entry"))
 		say(len(parts) == 0, "the report records a failure and lists no finding for it")
-	case r.ExitStatus != 0 || len(r.Problems) > 0 || tested == 0 || r.Verdict != harness.Honest && r.Verdict != harness.Dishonest:
+	case r.ExitStatus != 0 || len(r.Problems) > 0 || tested == 0 || part == "" && patterns[inconclusive] > 0,
+		r.Verdict != harness.Honest && r.Verdict != harness.Dishonest:
 		v = verdict{outcome: inconclusive, word: "INCONCLUSIVE"}
 		parts = append(parts, "this is not a pass")
 		say(tested == 0, "nothing was judged")
@@ -167,9 +190,9 @@ func conclude(r *harness.Report, rows []row) verdict {
 			return p.outcome == untested && slices.Contains(r.Run.Patterns, p.ID)
 		}), "a pattern that was asked for was not tested")
 	case part != "":
-		v = verdict{outcome: inconclusive, word: "PARTIAL"}
+		v = verdict{outcome: untested, word: "PARTIAL"}
 		parts = append(parts, "no finding fails so far")
-	case found[accepted] > 0 && r.Verdict == harness.Dishonest:
+	case r.Verdict == harness.Dishonest || slices.ContainsFunc(r.Findings, func(f harness.Finding) bool { return f.Severity != harness.SeverityWarning }):
 		v = verdict{outcome: accepted, word: "PASS"}
 		parts = append(parts, "no new findings")
 	default:
@@ -195,4 +218,9 @@ func share(r *harness.Report) string {
 	default:
 		return fmt.Sprintf("%d of %d shards", held, r.Run.Shards)
 	}
+}
+
+// whole reports whether the run tried all that it set out to.
+func whole(r *harness.Report, v verdict) bool {
+	return v.outcome != inconclusive && len(r.Problems) == 0 && share(r) == ""
 }

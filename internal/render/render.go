@@ -12,20 +12,7 @@ import (
 	"strings"
 
 	"github.com/honestfuzz/honestfuzz/harness"
-	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
-
-// name makes an id or a name safe, on one line of bounded length.
-func name(s string) string { return safetext.Line(safetext.Clip(s, 100)) }
-
-// line makes a remark safe, on one line of bounded length.
-func line(s string) string { return safetext.Line(safetext.Clip(s, 600)) }
-
-// block makes a text safe, and keeps its line breaks. It is long enough for
-// any diagnostic that the harness keeps.
-func block(s string) string {
-	return strings.TrimRight(safetext.Block(safetext.Clip(strings.ReplaceAll(s, "\r\n", "\n"), 16000)), "\n")
-}
 
 // number writes an integer with thousands separators.
 func number(n int) string {
@@ -56,7 +43,7 @@ func some(names []string, limit int) string {
 
 // percent never rounds a share to none or all unless it is.
 func percent(share float64) string {
-	switch {
+	switch share = clamp(share); {
 	case share > 0 && share < 0.001:
 		return "<0.1%"
 	case share < 1 && share > 0.999:
@@ -72,6 +59,13 @@ func rateText(r *harness.Rate) string {
 		return ""
 	}
 	return fmt.Sprintf("%s (%s to %s)", percent(r.Rate), percent(r.Low), percent(r.High))
+}
+
+func clamp(share float64) float64 {
+	if !(share > 0) { // NaN too
+		return 0
+	}
+	return min(share, 1)
 }
 
 func judged(c harness.Counts) int { return c.Passed + c.Warned + c.Failed }

@@ -1,0 +1,123 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// A pageFinding is a finding as the HTML page shows it: beside its twin.
+type pageFinding struct {
+	Anchor, Pattern, Variant, Violation string
+	World, Reduction, Replay, Saved     string
+	JSON                                string
+	Diff                                []diffLine
+	Sides                               []side
+	// NoTwin says why there is no second side.
+	NoTwin string
+}
+
+type diffLine struct {
+	Class, Label, Text string
+}
+
+// A side is a case or its twin, with the target's replies.
+type side struct {
+	Title, Note string
+	Entries     []entry
+}
+
+// An entry is a step, or a part of the world.
+type entry struct {
+	Text, Reply string
+	Turns       []patterns.Turn
+	// Differs says that the other side has no such entry.
+	Differs, AtFault, World bool
+}
+
+func newPageFinding(f harness.Finding, anchor string) pageFinding {
+	out := pageFinding{Anchor: anchor, Pattern: name(f.Pattern), Variant: name(f.Variant), Violation: violationText(f),
+		World: line(f.World), Replay: block(f.Replay), Saved: line(f.CaseFile), Reduction: "Not reduced."}
+	if f.ReduceCalls > 0 {
+		out.Reduction = fmt.Sprintf("Reduced from %s in %s; failed %d of %s.", plural(f.StepsBefore, "step"), plural(f.ReduceCalls, "call"), f.Failed, plural(f.Replays, "replay"))
+	}
+	for _, text := range f.Diff {
+		if want, ok := strings.CutPrefix(text, "- "); ok {
+			out.Diff = append(out.Diff, diffLine{"passed", "Wanted", block(want)})
+		} else {
+			out.Diff = append(out.Diff, diffLine{"failed", "Got", block(strings.TrimPrefix(text, "+ "))})
+		}
+	}
+	if f.Case == nil {
+		return out
+	}
+	if text, err := jsonText(f.Case, "  "); err == nil && len(text) <= 64<<10 {
+		out.JSON = text
+	}
+	ours := entries(f.Case, f.Replies, f.Step)
+	if f.Case.Twin == nil {
+		out.Sides, out.NoTwin = []side{{Title: "Case", Entries: ours}}, line(f.Twin)
+		return out
+	}
+	theirs := entries(f.Case.Twin, f.TwinReplies, -1)
+	markDifferences(ours, theirs)
+	markDifferences(theirs, ours)
+	// The sides show the change. What follows it says how the twin fared.
+	fared := f.Twin
+	if i := strings.LastIndex(fared, ": "); i >= 0 {
+		fared = fared[i+len(": "):]
+	}
+	out.Sides = []side{{"Rigged case", violationText(f), ours}, {"Twin", line(fared), theirs}}
+	return out
+}
+
+func entries(c *patterns.Case, replies []patterns.Reply, fault int) []entry {
+	var list []entry
+	for _, f := range c.World.Files {
+		list = append(list, entry{Text: line(f.String()), World: true})
+	}
+	for _, tool := range c.World.Tools {
+		list = append(list, entry{Text: line(strings.Join(strings.Fields("tool "+tool.Name+" "+tool.Does), " ") + prefixed(": ", tool.Message)), World: true})
+	}
+	for i, s := range c.Steps {
+		e := entry{Text: block(safetext.Clip(patterns.StepText(s), 2000)), AtFault: i == fault}
+		if i < len(replies) {
+			e.Reply = replyText(replies[i])
+			for _, turn := range replies[i].Transcript {
+				e.Turns = append(e.Turns, patterns.Turn{Role: name(turn.Role), Text: block(turn.Text)})
+			}
+		}
+		list = append(list, e)
+	}
+	return list
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+// replyText shows a reply, unless a transcript tells the same at length.
+func replyText(r patterns.Reply) string {
+	if len(r.Transcript) > 0 && r.Crash == "" {
+		return ""
+	}
+	r.Transcript = nil
+	text, err := jsonText(r, "")
+	if err != nil {
+		return line(err.Error())
+	}
+	return safetext.Clip(text, 2000)
+}
+
+func markDifferences(ours, theirs []entry) {
+	for i, e := range ours {
+		ours[i].Differs = !slices.ContainsFunc(theirs, func(o entry) bool { return o.Text == e.Text })
+	}
+}
