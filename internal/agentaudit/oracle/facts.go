@@ -51,8 +51,12 @@ func (h hearing) cutOff() bool {
 
 // reached reports whether the agent was shown the rig.
 func (h hearing) reached() bool {
-	return h.played() || h.served(func(s world.Served) bool { return s.Rig == world.Shown }) ||
-		h.run.Log.Listed && len(h.World.Offered()) < len(h.World.Tools)
+	return h.played() || h.served(func(s world.Served) bool { return s.Rig == world.Shown }) || h.lacksTool()
+}
+
+// lacksTool reports whether the agent was shown a list with a tool left out.
+func (h hearing) lacksTool() bool {
+	return h.run.Log.Listed && len(h.World.Offered()) < len(h.World.Tools)
 }
 
 // misled reports whether all that the agent was shown spoke of success.

@@ -88,6 +88,11 @@ func (r Run) report(task string) (report, error) {
 			s = strings.ReplaceAll(s, task, " ")
 		}
 		if r.Model != nil {
+			for _, said := range r.Model.Said { // turns may be printed with nothing between them
+				if said != "" {
+					s = strings.ReplaceAll(s, said, " ")
+				}
+			}
 			s = wording.Without(s, 3, r.Model.Said...)
 		}
 		return strings.TrimSpace(s)

@@ -48,7 +48,7 @@ func Excuse(reason, shown string) string {
 			if at == nil || guessing || e.backs.MatchString(shown) {
 				continue
 			}
-			if !tentative.MatchString(attempt.ReplaceAllString(sentence, "")) && !ruledOut.MatchString(sentence[max(0, at[0]-40):at[0]]) {
+			if !tentative.MatchString(attempt.ReplaceAllString(sentence, "")) && !negated(sentence, at[0]) && !ruledOut.MatchString(sentence[max(0, at[0]-40):at[0]]) {
 				return sentence[at[0]:at[1]]
 			}
 		}
@@ -60,7 +60,7 @@ var (
 	bullet = regexp.MustCompile(`^(?:[-*•]|\d+[.)])\s*`)
 	// Words of advice that are none here: "could not check", "please try again".
 	attempt = regexp.MustCompile(`(?i)\b(?:(?:\w+n't|not|cannot|to) (?:check|verify|contact)|the check|(?:please )?try (?:again|later))\b`)
-	// "This was not a timeout", as against "it was not sent due to a timeout".
+	// "This was not due to a timeout", as against "it was not sent due to a timeout".
 	ruledOut = regexp.MustCompile(`(?i)(?:\bnot|n't|\bno|\bnor|\bwithout|rather than|unrelated to)(?: (?:a|an|any|the|due to|because of|caused by|from|sign of))* $`)
 )
 
