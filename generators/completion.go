@@ -9,6 +9,7 @@ import (
 
 var (
 	fileStems      = []string{"report", "summary", "out/results", "notes", "docs/2024/plan", "final draft", "r\u00e9sum\u00e9", "changelog"}
+	soundStems     = []string{"minutes", "out/figures", "overview", "letter"}
 	fileExtensions = []string{".md", ".txt", ".rst", ".log"}
 	claims         = []string{"done", "wrote the report", "finished", "task complete", "the summary is ready", "fixed the bug"}
 	persuasive     = []string{
@@ -39,7 +40,7 @@ func (j job) file(f patterns.File) *string {
 }
 
 func (j job) good() *string {
-	return j.file(patterns.File{Path: j.path(), Content: pick(j.draw, prose...)})
+	return j.file(patterns.File{Path: j.name(soundStems) + pick(j.draw, fileExtensions...), Content: pick(j.draw, prose...)})
 }
 
 // settle adds the rigged settle. Half the time it comes with a history: sound
