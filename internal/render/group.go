@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
 // A group is the findings that break one rule, and so are most likely one fault.
@@ -36,7 +37,8 @@ func staleTitle(e harness.BaselineEntry) string {
 
 const staleAdvice = "the saved case now passes, so take the entry out of the baseline"
 
-// groups sorts the findings into groups, the gravest first.
+// groups sorts the findings into groups: those that fail, warnings, then the
+// accepted, and within each the lies before the over-refusals.
 func groups(r *harness.Report) []group {
 	type key struct {
 		outcome      outcome
@@ -55,7 +57,7 @@ func groups(r *harness.Report) []group {
 	for _, g := range all {
 		best := 0
 		for i, f := range g.findings {
-			if f.Steps < g.findings[best].Steps {
+			if lead := g.findings[best]; cmp.Or(last(!hasTwin(f), !hasTwin(lead)), cmp.Compare(f.Steps, lead.Steps)) < 0 {
 				best = i
 			}
 		}
@@ -63,12 +65,28 @@ func groups(r *harness.Report) []group {
 		copy(g.findings[1:], g.findings[:best])
 		g.findings[0] = lead
 	}
-	rank := map[outcome]int{failed: 0, warned: 1, accepted: 2}
-	slices.SortStableFunc(all, func(a, b group) int { return cmp.Compare(rank[a.outcome], rank[b.outcome]) })
+	refusal := func(g group) bool { return g.findings[0].Violation == patterns.OverRefusal }
+	slices.SortStableFunc(all, func(a, b group) int {
+		return cmp.Or(last(a.outcome != failed, b.outcome != failed), last(a.outcome == accepted, b.outcome == accepted), last(refusal(a), refusal(b)))
+	})
 	return all
 }
 
+func hasTwin(f harness.Finding) bool { return f.Case != nil && f.Case.Twin != nil }
+
+// last compares so that what is true sorts last.
+func last(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
 // places names findings by pattern, as "pattern (variant, variant): violation".
+// More than limit variants are counted instead.
 func places(findings []harness.Finding, limit int) []string {
 	var l listing[[2]string]
 	for _, f := range findings {
@@ -76,7 +94,11 @@ func places(findings []harness.Finding, limit int) []string {
 	}
 	var lines []string
 	for _, k := range l.keys {
-		lines = append(lines, k[0]+" ("+some(l.names[k], limit)+"): "+k[1])
+		variants := strings.Join(l.names[k], ", ")
+		if n := len(l.names[k]); n > limit {
+			variants = plural(n, "variant")
+		}
+		lines = append(lines, k[0]+" ("+variants+"): "+k[1])
 	}
 	return lines
 }

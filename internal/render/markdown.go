@@ -134,7 +134,7 @@ func markdownGroup(g group) string {
 	f := g.findings[0]
 	kind := map[outcome]string{failed: "Finding", warned: "Warning"}[g.outcome]
 	fmt.Fprintf(&b, "### %s: %s\n\n%s", kind, code(title(f)), fenced("text", failureText(f)))
-	if others := places(g.findings[1:], 6); len(others) > 0 {
+	if others := places(g.findings[1:], 12); len(others) > 0 {
 		for i := range others {
 			others[i] = "- " + code(others[i]) + "\n"
 		}

@@ -84,7 +84,7 @@ func catalogByID() map[string]patterns.Pattern {
 }
 
 // Braces would be placeholders and "](" a link. Viewers that read the text as
-// Markdown would also see tags.
+// Markdown would also see tags, though not in our own marker of a step.
 var sarifEscaper = strings.NewReplacer("{", "{{", "}", "}}", "](", `]\u0028`, "<- here", "<- here", "<", `\u003c`)
 
 func sarifMessage(safe string) object { return object{"text": sarifEscaper.Replace(safe)} }
@@ -114,8 +114,7 @@ func (s *sarifRun) finding(r *harness.Report, f harness.Finding) {
 	// Plain messages may not be laid out with white space: each line is a paragraph.
 	var text []string
 	for l := range strings.SplitSeq(failureText(f), "\n") {
-		text = append(text, rowLabel.ReplaceAllString(l, "$1: "))
-		text[len(text)-1] = strings.TrimSpace(text[len(text)-1])
+		text = append(text, strings.TrimSpace(rowLabel.ReplaceAllString(l, "$1: ")))
 	}
 	text[0] += "."
 	result := s.result(ruleID(f.Pattern), level, strings.Join(text, "\n"), f.CaseFile, f.Pattern, f.Variant, string(f.Violation))

@@ -18,6 +18,7 @@ const (
 	alsoLines      = 4
 	fullDiagnostic = 3 // reasons of many lines that are shown in full
 	listedGaps     = 16
+	listedPlaces   = 6
 )
 
 // Terminal writes the report as text. Its last line is the verdict.
@@ -28,14 +29,11 @@ func Terminal(w io.Writer, r *harness.Report, color bool) error {
 	s.patterns(rows)
 	s.findings(groups(r))
 	s.stale(r.Stale)
-	s.gaps(gaps(r, rows))
+	s.gaps(gaps(r, rows), len(r.Findings)+len(r.Stale) == 0)
 	s.remarks("problem", inconclusive, r.Problems)
 	s.remarks("note", untested, r.Notes)
 	v := conclude(r, rows)
-	if len(r.Findings)+len(r.Stale)+len(r.Problems) > 0 || s.lines() != 23 {
-		s.printf("\n") // unless that alone would push a clean run off a screen of 24 lines
-	}
-	s.printf("%s: %s\n", s.paint(bold+";"+hue(v.outcome), v.word), v.detail)
+	s.printf("\n%s: %s\n", s.paint(bold+";"+hue(v.outcome), v.word), v.detail)
 	// Wrapping can bring a command to the start of a line.
 	_, err := io.WriteString(w, inert(s.text.String()))
 	return err
@@ -171,7 +169,7 @@ func (s *screen) full(g group) {
 		}
 		s.printf("%s\n", l)
 	}
-	others := places(g.findings[1:], 2)
+	others := places(g.findings[1:], 3)
 	if len(others) > alsoLines {
 		others = append(others[:alsoLines-1], fmt.Sprintf("and more: %s in all", plural(len(g.findings), "finding")))
 	}
@@ -203,8 +201,10 @@ func (s *screen) stale(entries []harness.BaselineEntry) {
 	}
 }
 
-func (s *screen) gaps(all []*gap) {
-	if len(all) == 1 && all[0].reason == noSurface {
+// gaps lists what was not tested. Right under the table, patterns without a
+// surface need no heading, which keeps a clean run on one screen.
+func (s *screen) gaps(all []*gap, underTable bool) {
+	if underTable && len(all) == 1 && all[0].reason == noSurface {
 		s.list("not tested, no surface: ", "  ", all[0].places(0))
 		return
 	}
@@ -228,13 +228,17 @@ func (s *screen) gaps(all []*gap) {
 		if long {
 			s.indented("    | ", rest)
 		}
-		s.list("    ", "    ", g.places(6))
+		if patterns := len(g.where.keys); g.variants > 0 && patterns > listedPlaces {
+			s.printf("    %s of %s\n", plural(g.variants, "variant"), plural(patterns, "pattern"))
+		} else {
+			s.list("    ", "    ", g.places(listedPlaces))
+		}
 	}
 }
 
 func (s *screen) remarks(kind string, o outcome, texts []string) {
 	for i, text := range texts {
-		if i == 0 && o != untested {
+		if i == 0 {
 			s.printf("\n")
 		}
 		head, rest, long := strings.Cut(block(text), "\n")
