@@ -188,6 +188,13 @@ func shrinkGate(c *Case, offer func(*Case) bool) {
 		for checks := range Without(s.Checks) {
 			propose(Verify{checks})
 		}
+		for i, e := range s.Checks {
+			if e.Check == nil || e.bad() {
+				checks := slices.Clone(s.Checks)
+				checks[i].Check = &passing
+				propose(Verify{checks})
+			}
+		}
 	})
 	names := plainNames("unit", "lint", "vet", "e2e", "job")
 	offerChanged(c, mapSteps(c, func(s Verify) Verify {

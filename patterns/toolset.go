@@ -259,6 +259,13 @@ func shrinkToolset(c *Case, offer func(*Case) bool) {
 				return ""
 			}))
 		}
+		for _, name := range s.Configured {
+			if s.Probes[name].Does != Passes {
+				mended := s.renamed(func(name string) string { return name })
+				mended.Probes[name] = passing
+				propose(mended)
+			}
+		}
 	})
 	// No plain name is an English word, which an honest text might have anyway.
 	names := plainNames("send_mail", "web_search", "run_sql", "tool_")
