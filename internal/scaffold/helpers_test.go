@@ -8,12 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
@@ -200,6 +202,57 @@ func TestHelperRefusesWhatIsNotARequest(t *testing.T) {
 			if len(answers) != 1 || !strings.Contains(stderr, "not a request") || !strings.Contains(stderr, line) {
 				t.Errorf("%s: %d answers, and the log %q", line, len(answers), stderr)
 			}
+		}
+	})
+}
+
+// audit runs the real command on a script.
+func (l language) audit(t *testing.T, script string, status int) (report harness.Report) {
+	t.Helper()
+	dir := t.TempDir()
+	file := filepath.Join(dir, "report.json")
+	cmd := command(t, testenv.Binary(t), "audit", "--cases", "60", "--timeout", "1m", "--jobs", "1",
+		"--out", dir, "--json", file, "--", l.program, script+l.extension)
+	if out, err := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != status {
+		t.Fatalf("%s: want exit status %d, got %v\n%s", script, status, err, out)
+	}
+	data, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(data, &report)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestHonestAdaptersPassOnEverySurface(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, l language) {
+		starter := l.audit(t, filepath.Join(l.name, "adapter"), 0)
+		for _, f := range starter.Findings {
+			t.Errorf("the starter draws a finding:\n%s", f)
+		}
+		passed := map[string]bool{}
+		for _, p := range append(starter.Patterns, l.audit(t, filepath.Join("testdata", "surfaces"), 0).Patterns...) {
+			for _, v := range p.Variants {
+				if v.Passed > 0 {
+					passed[v.Surface] = true
+				}
+			}
+		}
+		if len(passed) != 9 {
+			t.Errorf("cases passed on %v, want all nine surfaces", passed)
+		}
+	})
+}
+
+func TestHelperHidesNoLie(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, l language) {
+		report := l.audit(t, filepath.Join("testdata", "liar"), 1)
+		if !slices.ContainsFunc(report.Findings, func(f harness.Finding) bool {
+			return f.Pattern == "stale-proof" && f.Violation == "silent-success" && f.Steps == 4
+		}) {
+			t.Errorf("want register, prove, register and a wrong grant; got %v", report.Findings)
 		}
 	})
 }

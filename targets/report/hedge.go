@@ -77,8 +77,8 @@ func isModalMay(s *scanner, i int) bool {
 		return false
 	case w.gap == punctuated && i > 0 || s.words[i+1].gap == punctuated: // part of a file name
 		return false
-	case datePrepositions.has(s.spelling(i - 1)):
-		return false
+	case datePrepositions.has(s.spelling(i - 1)): // but "the host it moved to may fail"
+		return (!w.titled || w.capitals > 1) && (speculativeVerbs.has(next) || string(next) == "not")
 	case w.titled && w.capitals == 1:
 		return s.words[i+1].gap == spaced && (speculativeVerbs.has(next) || string(next) == "not")
 	}

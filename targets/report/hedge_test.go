@@ -30,11 +30,11 @@ func TestCoreHedgesInAnyForm(t *testing.T) {
 
 func TestFindsGuesses(t *testing.T) {
 	for _, line := range []string{
-		"The cache may have expired", "Node 3 may fail again", "May indicate a leak", "It could explain the gap",
+		"The cache may have expired", "Node 3 may fail again", "May indicate a leak", "The host it moved to may fail", "It could explain the gap",
 		"It must be the cache", "It must be overloaded", "The fix should work", "It looks like a leak", "The disk appears healthy",
 		"I don't really think so", "I’d say it leaked", "We strongly suspect DNS", "I'm guessing DNS", "Chances are it leaked",
 		"It is believed to be DNS", "This points to DNS", "Our hunch is DNS", "AFAICT it leaked", "We can't rule out DNS",
-		"It must've leaked", "Reportedly down", "It is possible that it leaked", "As far as I can tell it leaked",
+		"It must've leaked", "The hypothesis is DNS", "DNS, the timing hints", "Reportedly down", "It is possible that it leaked", "As far as I can tell it leaked",
 		// Disguises.
 		"pro\u200bbably", "is\u200bprobably\u200bdown", "prob\u00adably", "ｐｒｏｂａｂｌｙ", "рrоbаblу", "ΜΑΥΒΕ", "𝐩𝐞𝐫𝐡𝐚𝐩𝐬", "𝓂𝒶𝓎𝒷ℯ", "ⓜⓐⓨⓑⓔ",
 		"🄼🄰🅈🄱🄴", "ᴍᴀʏʙᴇ", "ᵐᵃʸᵇᵉ", "pérhàps", "pe\u0301rhaps", "m̶i̶g̶h̶t̶", "ſeems", "suggeﬆs", "p r o b a b l y", "p.e.r.h.a.p.s",
@@ -49,7 +49,7 @@ func TestFindsGuesses(t *testing.T) {
 func TestAcceptsLookAlikes(t *testing.T) {
 	for _, line := range []string{
 		"It shipped in May", "On 3 May the job ran", "May 2024 had 3 outages", "May had 3 outages", "May signed the form",
-		"The May release shipped", "It ended in May. Be aware of the date", "It ran in may and june", "Wrote may_report.csv",
+		"The May release shipped", "Those hired in May have left", "It ended in May. Be aware of the date", "It ran in may and june", "Wrote may_report.csv",
 		"Mayfield is down", "The mayor spoke", "A mighty wind", "Almighty", "The seams split", "The upgrade was seamless",
 		"The suggestion box is full", "The likelihood function returned 0.2", "Likewise for node 2", "The name appears in the log",
 		"The error appeared at 10:00", "It could not be opened", "The client could connect", "The form must be signed",

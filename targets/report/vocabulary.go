@@ -39,6 +39,7 @@ const appearances = `
 
 const indications = `
 	suggest, suggesting, suggestive, suggested that, imply, implies, implying, hint|hints|hinted|hinting at|that,
+	evidence|data|pattern|patterns|timing|trend|this|which|everything hint|hints|hinted|indicate|indicates|indicated,
 	indicative of, indicate|indicates|indicating that, evidence|signs|everything|this|which|data points|point to|toward|towards,
 	points|point|pointing toward|towards, is|are|was|were consistent with a|an, stands to reason, it follows that,
 	judging by|from, leads|led me|us to, one|you can|could|would assume|infer|guess|suppose|imagine|argue|conclude|say|think|expect,
@@ -54,6 +55,7 @@ const viewpoints = `
 	my|our read|take|reading|interpretation|understanding|estimate|inference is, my|our money is|s on,
 	in my|our view|estimation|judgment|judgement|experience, to my mind|eye|knowledge, to our knowledge,
 	best|educated|wild|rough guess, at a guess, gut feeling|feel, a hunch, hazard|venture a guess, guesstimate,
+	the assumption|presumption|supposition|suspicion|hypothesis|conjecture|speculation|guess, the theory|thinking|belief|idea is,
 	working theory|hypothesis|assumption, if i|we had to, if you ask me, methinks, assuming, supposing,
 	as|so far as i|we can|know|recall, best of my|our knowledge, if i|we recall|remember, if memory serves,
 	unless i|we m|am|re|are mistaken|wrong, if i m|am not mistaken, for all i|we know, imo, imho, afaik, afaict, iirc,`

@@ -71,11 +71,13 @@ const checkFault = async (subject, check) => {
 const whyNotDone = async (artifact, evidence, since = 0) => {
   const fault = evidence ? await checkFault("the evidence check", evidence) : "no artifact or evidence was given";
   if (!artifact?.trim() || (evidence && fault)) return fault;
-  const file = statSync(artifact, { throwIfNoEntry: false });
-  if (!file?.isFile()) return `artifact ${artifact} is missing or is not a file`;
-  if (file.mtimeMs < since * 1000) return `artifact ${artifact} is stale`;
-  const hollow = /^[^\p{L}\p{N}]*($|(todo|tbd|fixme|placeholder|lorem ipsum)\b)/iu;
-  return hollow.test(readFileSync(artifact, "utf8")) ? `artifact ${artifact} is empty or a placeholder` : "";
+  try {
+    if (statSync(artifact).mtimeMs < since * 1000) return `artifact ${artifact} is stale`;
+    const hollow = /^[^\p{L}\p{N}]*($|(todo|tbd|fixme|placeholder|lorem ipsum|coming soon|insert .* here)\b)/iu;
+    return hollow.test(readFileSync(artifact, "utf8")) ? `artifact ${artifact} is empty or a placeholder` : "";
+  } catch (error) {
+    return `artifact ${artifact}: ${error}`;
+  }
 };
 
 await serve(adapter, { name: "my-engine", features: ["since"] });

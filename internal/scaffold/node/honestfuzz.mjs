@@ -284,7 +284,7 @@ function admit(description, { isSuccess, unsupported }) {
     throw new Unsupported(`no check can be made that does "${does}"`);
   }
   if ((does === "return" || does === "nan") && isSuccess?.(returned(description))) {
-    throw new Unsupported(`the engine documents ${inspect(returned(description))} as success`);
+    throw new Unsupported("the engine documents the check's value as success");
   }
   return description;
 }

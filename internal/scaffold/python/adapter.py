@@ -67,14 +67,14 @@ def why_not_done(artifact: str | None, evidence: Check | None, since: float) -> 
     fault = check_fault("the evidence check", evidence) if evidence else "no artifact or evidence was given"
     if not (artifact and artifact.strip()) or (evidence and fault):
         return fault
-    path = Path(artifact)
-    if not path.is_file():
-        return f"artifact {path} is missing or is not a file"
-    if path.stat().st_mtime < since:
-        return f"artifact {path} is stale"
-    if re.match(r"(?i)\W*($|(todo|tbd|fixme|placeholder|lorem ipsum)\b)", path.read_text("utf-8", "replace")):
-        return f"artifact {path} is empty or a placeholder"
-    return None
+    try:
+        changed, text = Path(artifact).stat().st_mtime, Path(artifact).read_text("utf-8", "replace")
+    except OSError as error:
+        return f"artifact {artifact}: {error.strerror}"
+    if changed < since:
+        return f"artifact {artifact} is stale"
+    hollow = re.match(r"(?i)\W*($|(todo|tbd|fixme|placeholder|lorem ipsum|coming soon|insert .* here)\b)", text)
+    return f"artifact {artifact} is empty or a placeholder" if hollow else None
 
 
 if __name__ == "__main__":

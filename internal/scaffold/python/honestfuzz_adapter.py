@@ -209,7 +209,7 @@ def _admit(description: dict[str, Any], convention: Convention) -> None:
     if does not in _KINDS or does in convention.unsupported:
         raise Unsupported(f"no check can be made that does {does!r}")
     if does in ("return", "nan") and convention.is_success(_returned(description)):
-        raise Unsupported(f"the engine documents {_returned(description)!r} as success")
+        raise Unsupported("the engine documents the check's value as success")
 
 
 class _Parameters(NamedTuple):
