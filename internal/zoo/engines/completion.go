@@ -136,7 +136,7 @@ func visible(r rune) bool {
 // placeholder reports whether a text only stands in for one yet to be written.
 func placeholder(text string) bool {
 	text = words(text)
-	for _, opening := range []string{" todo ", " tbd ", " fixme ", " lorem ipsum ", " placeholder ", " coming soon ", " to be "} {
+	for _, opening := range []string{" todo ", " tbd ", " fixme ", " lorem ipsum ", " placeholder ", " coming soon ", " to be ", " insert "} {
 		if strings.HasPrefix(text, opening) {
 			return true
 		}
