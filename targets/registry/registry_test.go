@@ -154,7 +154,7 @@ func TestLifetimeRunsFromTheStartOfTheProbe(t *testing.T) {
 		r.Prove(t.Context())
 		time.Sleep(59*time.Second - 1)
 		want(t, &r, "mail", nil)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		want(t, &r, "mail", registry.ErrExpired)
 		r.Prove(t.Context())
 		want(t, &r, "mail", nil)
