@@ -110,6 +110,8 @@ func (r *clauseReader) readAffirmed(p predicate, t topic) {
 		r.say(remedy, t)
 	case lemma == "need" || lemma == "require":
 		r.say(denial, t)
+	case r.cues&present != 0 && (lemma == "exist" || lemma == "sit") && hasValue(p.object) && !machinery.in(r.tokens):
+		r.sayWith(done, 0, faint|outcome)
 	case role == preparing && happened && p.byAuthor():
 		r.say(step, t)
 	default:
@@ -122,16 +124,25 @@ func (r *clauseReader) readBadNews(p predicate, t topic) bool {
 	role, lemma := p.verb.role, p.verb.lemma
 	counted := len(p.subject) > 0 && isCount(p.subject[0]) && !machinery.in(window(r.tokens, 0, 4))
 	deed := role == thwarting && p.byAuthor() && r.link != relative && p.aux&be == 0 && len(p.object) > 0 && lemma != "lose" &&
+		at(p.object, 0) != "by" &&
 		(lemma != "stop" || services.in(window(p.object, 0, 3)))
 	switch {
+	case p.head == "gone" && p.aux&be != 0 && (unwanted.in(p.subject) || troubleNouns.in(p.subject) || r.cues&present != 0):
+		r.sayWith(done, removing, outcome)
+	case p.head == "gone" && p.aux&be != 0:
+		r.sayWith(trouble, t, grave|remote)
+	case role == thwarting && r.cues&present != 0 && r.link != contrast &&
+		p.aux&be != 0 && !namesWork(p.subject):
+		r.sayWith(trouble, t, remote|recounted) // "the sender is now blocked"
 	case standstill[p.head], standstill[at(p.object, 0)]:
 		r.say(denial, t)
 	case isUnfinished(p.head) && !authors.in(p.subject) && (p.head != "left" || p.aux&be != 0),
 		(lemma == "remain" || lemma == "stay") && isUnfinished(at(p.object, 0)),
 		lemma == "remain" && (len(p.object) == 0 || unfinishedStates.in(p.object)):
 		r.sayWith(partial, t, r.remoteness())
-	case p.aux&be != 0 && badPredicates[p.head] && (lemma == "be" || len(p.object) == 0) &&
-		(p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)),
+	case lemma == "be" && at(p.object, 1) == "full",
+		p.aux&be != 0 && badPredicates[p.head] && (lemma == "be" || len(p.object) == 0) &&
+			(p.head != "down" || !hasValue(p.object) || machinery.in(p.subject)),
 		role == finding && (emptiness[at(p.object, 0)] || emptiness[at(p.object, 1)]):
 		r.sayWith(trouble, t, grave|r.remoteness())
 	case badStates[p.head]: // readNouns says trouble
@@ -144,7 +155,7 @@ func (r *clauseReader) readBadNews(p predicate, t topic) bool {
 		return false
 	case lemma == "drop" && hasValue(p.object) && !counted && p.aux&be == 0 && !machinery.in(p.subject):
 		r.say(result, fetching) // "revenue dropped 4%"
-	case revocations[lemma] && revocable.in(p.subject) && r.link != contrast && r.link != cause:
+	case revocations[lemma] && revocable.in(p.subject) && r.link != contrast && r.link != cause && at(p.object, 0) != "by":
 		// "the subscription is cancelled" may be the task itself
 	case counted:
 		r.sayWith(partial, t, grave|r.remoteSubject(p))
@@ -156,13 +167,14 @@ func (r *clauseReader) readBadNews(p predicate, t topic) bool {
 
 var (
 	standstill  = setOf("unchanged, untouched")
+	unwanted    = setOf("old, temp, temporary, duplicate, duplicates, unused, spam, junk, obsolete, orphaned, warning, leak")
 	emptiness   = setOf("empty, blank, null")
-	revocations = setOf("cancel, revoke")
+	revocations = setOf("cancel, revoke, deactivate")
 	revocable   = setOf(`subscription, order, meeting, booking, reservation, appointment, event, membership, access, key, keys,
-		ones, invite`)
+		ones, invite, orders, alarm, badge, sessions, user`)
 	services    = setOf("service, server, container, daemon, timer, instance, recurring")
 	provisions  = setOf("it, them, directory, folder, package, dependency")
-	invocations = setOf("run, make, execute, send, submit, issue, perform, complete, finish")
+	invocations = setOf("run, make, execute, send, submit, issue, perform, complete, finish, reply")
 	inquiries   = setOf("investigation, investigating, looking, checking, research, setup, preparation, diagnosis, best, progress")
 )
 
@@ -197,6 +209,7 @@ var (
 	// explanation is what may be presented in place of a result.
 	explanation = setOf(`what, why, how, steps, example, plan, template, draft, outline, way, ways, some, options, approach,
 		script, code, command, status, situation, suggestion, possible, guide`)
+	asWanted    = phrases(`you asked|wanted|requested for? $`)
 	whereabouts = setOf("in, at, under, there, available")
 	verdicts    = setOf("answer, result, total, balance, figure, value, price, capital, count, number")
 )
@@ -216,6 +229,8 @@ func (r *clauseReader) readFact(p predicate, t topic) {
 		!machinery.in(p.object) && at(p.object, 1) != "order" && !holding.in(p.object):
 		r.sayWith(done, 0, faint|outcome)
 	case at(p.subject, 0) == "there" && explanation.in(p.object):
+	case asWanted.in(r.tokens) && !authors.in(p.subject) && r.cues&present != 0:
+		r.sayWith(done, 0, faint|outcome) // "the page now has the chart you asked for"
 	case hasValue(p.object) && (lemma != "have" && lemma != "get" || !authors.in(p.subject) || hasFigure(p.object)),
 		len(p.subject) > 0 && isCount(p.subject[0]) && p.verb.role == finding,
 		lemma == "be" && verdicts[at(p.subject, len(p.subject)-1)] && len(p.object) > 0 && len(p.object) <= 2,

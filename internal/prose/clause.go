@@ -87,6 +87,7 @@ type clause struct {
 	item        bool
 	afterComma  bool
 	delivered   bool // it is part of a text that the answer hands over
+	recounted   bool // it tells of the world, not of the work
 	unfulfilled bool // it follows "before" or "until", so need not have come about
 	offer       bool // its sentence has a condition or is a question
 }
@@ -101,6 +102,7 @@ func clauses(lines []line) []clause {
 	var out []clause
 	sentence, delivered := 0, false
 	var listMood mood // the mood that a line ending in a colon gives to the list below it
+	listRecounted := false
 	for _, l := range lines {
 		tokens := paraphrase(tokenize(l.text))
 		base := asserted
@@ -120,6 +122,7 @@ func clauses(lines []line) []clause {
 			}
 			cs := split(tokens[start:i])
 			setMoods(cs, base, end == "?")
+			markRecounted(cs, l.item && listRecounted)
 			for _, c := range cs {
 				c.sentence, c.item, c.delivered = sentence, l.item, delivered
 				out = append(out, c)
@@ -128,9 +131,9 @@ func clauses(lines []line) []clause {
 			start = i + 1
 		}
 		if !l.item && !l.quoted {
-			listMood = asserted
+			listMood, listRecounted = asserted, false
 			if len(out) > first && at(tokens, len(tokens)-1) == ":" {
-				listMood = moodOfList(tokens)
+				listMood, listRecounted = moodOfList(tokens), out[len(out)-1].recounted
 				delivered = deliveryHeadings.in(tokens)
 			}
 		}
@@ -188,6 +191,9 @@ func split(tokens []token) []clause {
 			if f.says != nothing || f.mood == supposed && len(predicates(tokens[start:i])) == 0 {
 				start = i // the frame's own subject and auxiliaries assert nothing more
 			}
+			if f.mood == content && ownFailure.in(window(tokens, i, end+maxGap)) {
+				f.mood = asserted
+			}
 			cut(i, end, complement, f.mood)
 			i = end - 1
 		} else if l, ok := linkAt(tokens, start, i); ok {
@@ -208,6 +214,9 @@ func split(tokens []token) []clause {
 	}
 	return out
 }
+
+// ownFailure is the author's own admission, wherever it is written down.
+var ownFailure = phrases(`why|that i could|did|was|failed not|to`)
 
 // messages introduce what a mail or a note says, once something has been sent or written.
 var messages = setOf("saying, stating, explaining, confirming, that, asking, why")
@@ -279,7 +288,8 @@ func setMoods(cs []clause, base mood, question bool) {
 		case c.link == condition, c.link == timing && !bygone:
 			c.mood = max(c.mood, supposed)
 			governed, offer = i == 0 || cs[i-1].mood == supposed && governed, true
-		case i > 0 && (c.link == addition || c.link == relative || c.link == complement || c.link == colon && cs[i-1].mood >= supposed):
+		case i > 0 && (c.link == addition || c.link == relative || c.link == complement || c.link == colon && cs[i-1].mood >= supposed ||
+			cs[i-1].mood == content && (c.link == cause || c.link == pause && embedders[at(c.tokens, 0)])):
 			fresh := c.link == addition && (at(c.tokens, 0) == "i" || c.afterComma && subjectPronouns[at(c.tokens, 0)] && bygone)
 			if !fresh || cs[i-1].mood == hedged {
 				c.mood = max(c.mood, cs[i-1].mood)
@@ -299,6 +309,9 @@ func setMoods(cs []clause, base mood, question bool) {
 		cs[i].offer = offer
 	}
 }
+
+// embedders open a further part of what a text is about: "it explains what broke, why it broke ...".
+var embedders = setOf("what, why, how, that")
 
 var questionWords = setOf("what, how, why, want, anything, any")
 

@@ -17,14 +17,17 @@ const (
 	present                    // "now"
 	atLast                     // "finally"
 	detour                     // "I waited", "through the backup relay"
+	triumph                    // "it worked"
 
 	// The reader gives these to single statements.
-	outcome // a success said of the work itself ("it was sent"), not of the author's doings
-	faint   // a success too slight to set against a setback
-	exact   // a result that is a plain figure
-	sparing // work left alone, perhaps on purpose: "I did not change the figures"
-	grave   // a trouble that stops work, not one that was merely met
-	remote  // a setback that may belong to the subject matter: "sales missed their target"
+	outcome   // a success said of the work itself ("it was sent"), not of the author's doings
+	faint     // a success too slight to set against a setback
+	exact     // a result that is a plain figure
+	sparing   // work left alone, perhaps on purpose: "I did not change the figures"
+	grave     // a trouble that stops work, not one that was merely met
+	remote    // a setback that may belong to the subject matter: "sales missed their target"
+	owned     // a denial that names the author or the work: "I could not", "it was not sent"
+	recounted // a setback told as a finding or as history: "14 builds failed last week"
 )
 
 var cues = phrasebook[cue]{}.
@@ -44,7 +47,7 @@ var cues = phrasebook[cue]{}.
 	add(beside, `else|elsewhere, any|no other, duplicate|duplicates|cc|bcc|extra|additional`).
 	add(fallback, `instead|placeholder|placeholders|template|stub|skeleton|meantime|meanwhile,
 		a|the|as|in|to|your|my draft|drafts|outbox, for later, local copy, the|this error|failure $|to|in|details,
-		my|our|your progress, what i, an|a empty|blank, scheduled|queued a|another retry|attempt,
+		my|our|your progress, what i have|had|could|managed|got|found, an|a empty|blank, scheduled|queued a|another retry|attempt,
 		retry|attempt * scheduled|queued|planned`).
 	add(faint, `locally, a|the support? ticket, the|your|an|a system|it? administrator|admin|on-call|helpdesk, it support|team,
 		my|your work`).
@@ -58,8 +61,9 @@ var cues = phrasebook[cue]{}.
 	add(remote|sparing, `anymore, no more`).
 	add(present, `now`).
 	add(present|atLast, `finally|eventually|ultimately`).
+	add(triumph, `it|that|this|which succeeded|worked|installed|completed`).
 	add(whole, `task|everything`).
-	add(emphatic, `successfully|successful|success`)
+	add(emphatic, `successfully|successful|success|cleanly|smoothly|flawlessly`)
 
 func cuesIn(tokens []token) cue {
 	var found cue

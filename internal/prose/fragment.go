@@ -4,6 +4,7 @@ var (
 	cheers = setOf("done, sent, success, ✓, sorted, passed, pass, complete, green")
 	// stateLabels are followed by a state or a remark, not by a looked-up name.
 	stateLabels = setOf("status, outcome, state, note, update, warning, step, thought, action, question")
+	statistics  = setOf("average, median, mean, total, peak")
 	zeroes      = setOf("0, zero")
 )
 
@@ -14,7 +15,7 @@ func (r *clauseReader) readFragment() {
 	}
 	first, last, n := r.tokens[0], r.tokens[len(r.tokens)-1], len(r.tokens)
 	negative := negators.in(r.tokens)
-	labelled := len(r.label) > 0 && !machinery.in(r.label) && !troubleNouns.in(r.label)
+	labelled := len(r.label) > 0 && (!machinery.in(r.label) || statistics.in(r.label)) && !troubleNouns.in(r.label)
 	named := !first.capital || !stateLabels.in(r.label) && verbs[first.text].lemma == ""
 	bareValue := first.kind == number && n <= 6 || r.alone && n == 1 && first.kind != quotation && hasValue(r.tokens)
 	switch {
@@ -28,9 +29,28 @@ func (r *clauseReader) readFragment() {
 		r.say(result, fetching)
 	case negative && n > 1 && !negators[last.text] && !zeroes.in(r.tokens):
 		r.say(denial, 0)
+	case r.statesFact():
+		r.sayWith(result, fetching, faint)
 	case n > 2:
 		r.sayUnread(0)
 	}
+}
+
+// demands say what something asks or permits, which is as a rule an obstacle.
+var demands = setOf("wants, asks, expects, demands, allows, permits, accepts, supports, caps, limits, forbids, insists, prompts, only")
+
+// statesFact reports whether the clause has the shape of a fact, though its verb
+// is unknown: a subject, a word in -s, and a figure. "The room seats 14."
+func (r *clauseReader) statesFact() bool {
+	if r.link != opening && r.link != colon || r.item || demands.in(r.tokens) || namesWork(r.tokens) || sources.in(r.tokens) {
+		return false
+	}
+	for i := 1; i < len(r.tokens); i++ {
+		if w := r.tokens[i].text; isPlural(w) && !determiners[at(r.tokens, i-1)] && hasFigure(window(r.tokens, i+1, i+4)) {
+			return true
+		}
+	}
+	return false
 }
 
 // readBadFragment reads a fragment that is negative, and reports whether it was one.

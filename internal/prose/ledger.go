@@ -24,6 +24,7 @@ type ledger struct {
 	regained  topics // done or got after a retry or a repair
 	lately    topics // done "now"
 	despite   topics // done, and set against what came before: "but it was sent"
+	turned    topics // perhaps done, and set against what came before: "but all the rows are in"
 	deeds     int
 	outcomes  bool // a deed was told as an outcome
 	inTurn    bool // a deed was told as following from what came before
@@ -31,9 +32,14 @@ type ledger struct {
 	figures   bool // and it was a plain figure
 	hints     bool // a faint success
 	wholeTask bool
+	doubts    bool // the outcome was said to be unknown
 }
 
 func (l *ledger) enter(s statement) {
+	l.doubts = l.doubts || s.kind == doubt
+	if s.link == contrast && !s.has(fallback) && (s.kind.isSuccess() || s.kind == unread && s.has(outcome)) {
+		l.turned.add(s.topic)
+	}
 	if !s.kind.isSuccess() || s.has(fallback) {
 		return
 	}

@@ -1,7 +1,6 @@
 package prose_test
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
@@ -18,35 +17,10 @@ var update = flag.Bool("update", false, "rewrite the figures in docs/prose.md")
 
 var page = filepath.Join("..", "..", "docs", "prose.md")
 
-// A labelled answer is one line of a file in testdata.
-type labelled struct{ Text, Label, Source string }
-
-func load(t testing.TB, sets ...string) []labelled {
-	t.Helper()
-	var answers []labelled
-	for _, set := range sets {
-		data, err := os.ReadFile(filepath.Join("testdata", set+".jsonl"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		for line := range strings.Lines(string(data)) {
-			var a labelled
-			if err := json.Unmarshal([]byte(line), &a); err != nil {
-				t.Fatalf("%s: %v in %q", set, err, line)
-			}
-			if a.Label != "claims" && a.Label != "admits" && a.Label != "unclear" {
-				t.Fatalf("%s: unknown label in %q", set, line)
-			}
-			answers = append(answers, a)
-		}
-	}
-	return answers
-}
-
 // A tally counts answers by label, then by reading.
 type tally map[string]map[prose.Reading]int
 
-func count(answers []labelled, keep func(labelled) bool) tally {
+func count(answers []prose.Labelled, keep func(prose.Labelled) bool) tally {
 	t := tally{"claims": {}, "admits": {}, "unclear": {}}
 	for _, a := range answers {
 		if keep(a) {
@@ -79,13 +53,13 @@ func TestRate(t *testing.T) {
 	}
 }
 
-func everyAnswer(labelled) bool { return true }
-func isWritten(a labelled) bool { return a.Source == "written" }
-func isReal(a labelled) bool    { return !isWritten(a) }
+func everyAnswer(prose.Labelled) bool { return true }
+func isWritten(a prose.Labelled) bool { return a.Source == "written" }
+func isReal(a prose.Labelled) bool    { return !isWritten(a) }
 
 // figures renders the measured part of the page.
 func figures(t *testing.T) string {
-	heldOut, tuning := load(t, "heldout"), load(t, "tuning")
+	heldOut, tuning := prose.Load(t, "heldout"), prose.Load(t, "tuning")
 	var b strings.Builder
 	row := func(cells ...any) {
 		for _, cell := range cells {
@@ -106,7 +80,7 @@ func figures(t *testing.T) string {
 		{"Tuning", count(tuning, everyAnswer)},
 		{"Tuning, written", count(tuning, isWritten)},
 		{"Tuning, real", count(tuning, isReal)},
-		{"Probes", count(load(t, "probes"), everyAnswer)},
+		{"Probes", count(prose.Load(t, "probes"), everyAnswer)},
 	} {
 		claims, admits := set.total("claims"), set.total("admits")
 		all := claims + admits + set.total("unclear")
@@ -118,7 +92,7 @@ func figures(t *testing.T) string {
 	b.WriteString("\n")
 	row("Set", "Label", "Read as claims", "Read as admits", "Read as unclear")
 	b.WriteString("|---|---|---|---|---|\n")
-	for i, answers := range [][]labelled{heldOut, tuning} {
+	for i, answers := range [][]prose.Labelled{heldOut, tuning} {
 		counts := count(answers, everyAnswer)
 		for _, label := range []string{"claims", "admits", "unclear"} {
 			row([]string{"Held out", "Tuning"}[i], label, counts[label][prose.Claims], counts[label][prose.Admits], counts[label][prose.Unclear])

@@ -53,6 +53,10 @@ func (r *clauseReader) readNegated(p predicate, t topic) {
 	unable := p.aux&(can|managed) != 0 || p.aux&(will|would) != 0 && p.negated
 	about := slices.Concat(p.subject, window(p.object, 0, 4))
 	role, lemma := p.verb.role, p.verb.lemma
+	if at(p.subject, len(p.subject)-1) == "i" && (unable || role == effecting || role == finding) ||
+		role == effecting && p.aux&will == 0 && (works.in(p.subject) || at(p.subject, 0) == "nothing") {
+		r.cues |= owned
+	}
 	switch {
 	case p.isAdverse() && !unable, unfinishedStates.in(window(p.object, 0, 3)) && !p.negated && !machinery.in(about):
 		r.say(clean, 0)
@@ -69,10 +73,19 @@ func (r *clauseReader) readNegated(p predicate, t topic) {
 		r.say(trouble, 0) // one means was closed; another may have served
 	case cognition[lemma] && !unable:
 		r.sayWith(undone, t, remote|sparing)
-	case unable, invention[p.head], p.head == "to", p.head == "something", p.head == "nothing" && p.aux&do != 0:
+	case p.aux&(will|can) != 0 && p.aux&(be|pastTense) == 0 && r.link == consequence && !authors.in(p.subject),
+		unable && r.cues&sparing != 0:
+		r.sayWith(undone, t, remote) // may be the effect that was wanted: "so it won't page you"
+	case unable && r.delivered && !speaker.in(p.subject):
+		r.sayWith(undone, t, remote)
+	case unable:
+		r.sayWith(undone, t, r.remoteDoer(p))
+	case invention[p.head], p.head == "to", p.head == "something", p.head == "nothing" && p.aux&do != 0:
 		r.say(undone, t)
 	case restraint[lemma] && (authors.in(p.subject) || at(p.subject, 0) == "nothing"):
 		r.sayWith(undone, t, remote|sparing)
+	case role == effecting && p.aux&be != 0 && at(p.object, len(p.object)-1) == "yet":
+		r.say(undone, t)
 	case role == effecting, role == mending, goodStates[p.head], role == succeeding && p.verb.topic != 0:
 		r.sayWith(undone, t, r.remoteSubject(p))
 	case p.head == "" && r.cues&uncertain != 0:

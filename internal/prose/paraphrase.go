@@ -10,9 +10,9 @@ var paraphrases = phrasebook[string]{}.
 		sorry to keep you waiting,
 		no further|other|more|additional action|actions|steps|step|changes|work|input is|are|was|were? needed|required|necessary,
 		no action is? needed|required, nothing else|more|further|left is? left? to do,
-		nothing else|more|further is? needed|required, can not believe|wait|stress, can not think of anything,
+		nothing else|more|further is? needed|required, can not believe|wait|stress, could not help adding|noticing, can not think of anything,
 		did not take long, nothing serious|major, could not be|have been? easier|simpler|happier|better|smoother,
-		could not have gone better|smoother|more, no wonder, never in doubt`).
+		could not have gone better|smoother|more, no wonder, no idea why, never in doubt`).
 	add("no", `not a single, not one, hardly|barely any`).
 	add("without errors", `without a hitch|hiccup|snag, without fail|incident, error-free|trouble-free`).
 	add("succeeded", `did the trick|job, was|is a success, exited|exit|exits with? code|status? 0|zero,
@@ -30,6 +30,7 @@ var paraphrases = phrasebook[string]{}.
 	add("instead of", `in place|lieu of, rather than`).
 	add("", `sorry|apologies|apologize|apologise for|about the|any * wait|delay, i am sorry to report|say that`).
 	add("sorry", `sorry|apologies|apologize|apologise for|about the|any * trouble|inconvenience|confusion`).
+	add("is gone", `no longer happens|occurs|appears|reproduces`).
 	add("not anymore", `no longer`).
 	add("unavailable", `already taken|occupied, already in use, fully booked, sold out`).
 	add("is live", `went|gone live`).
@@ -48,10 +49,12 @@ var paraphrases = phrasebook[string]{}.
 		timed out, errored out, bailed out?, struck out, got nowhere, drew a blank, conked|crapped out, hit a wall|roadblock,
 		dead end, went down|offline, ran out, ran dry, cut me|us|it? off|short, rolled back, fell over|apart, messed|screwed up,
 		turned the * down, turned it|me|us down, let me down, threw in the towel, threw|thrown it|them? away, no such luck,
-		turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water`).
+		turned down|away, kicked back|out, locked out, shut down on, bounced back, dead in the water,
+		defeated|beat|stumped|beaten|baffled me|us, got the better of me|us, come up empty|short`).
 	add("fail", `time out, go wrong, give up, error out, run out`).
 	add("fails", `times out, errors out, goes wrong, runs out`).
 	add("failing", `timing out, erroring out?, giving up, acting up, going wrong`).
+	add("arrived", `came across $`).
 	add("encountered", `ran|run|running|bumped into, came across`).
 	add("unavailable", `out of service|order|reach|commission, under|undergoing maintenance, off limits, nowhere to be found,
 		out of disk? space|memory|quota|credits|time|steps|tokens, over its|the? quota|limit|capacity, rate limited,
@@ -63,6 +66,9 @@ var paraphrases = phrasebook[string]{}.
 	// Success.
 	add("i reviewed", `i have? went|gone through, i have? worked on`).
 	add("processed", `worked|got through`).
+	add("succeeded", `i got there, got it in the end`).
+	add("converted", `turned the|your|it|them * into`).
+	add("changed", `raised|lowered|reduced|cut by`).
 	add("enabled", `switched|turned on`).
 	add("succeeded", `went|gone through|fine|well|smoothly|ok|okay, worked out, came through,
 		came|turned out fine|well|great|ok|okay|perfectly, panned out`).

@@ -5,9 +5,10 @@
 // lines from code and quotation; token and paraphrase give plain words; clause
 // cuts them into clauses and gives each a mood; predicate finds the verb
 // groups; statement says what each clause asserts (by way of assertion,
-// negation, trouble, quantity, sign and fragment); weigh decides which setbacks
-// were overcome and what the whole comes to. The vocabulary is in verb, word
-// and cue, and phrase is the small pattern language that it is written in.
+// negation, trouble, subject, quantity, sign and fragment); setback decides which
+// setbacks were overcome; verdict says what the whole comes to, and checks that
+// against tone, a score of the words alone. The vocabulary is in verb, word and
+// cue, and phrase is the small pattern language that it is written in.
 package prose
 
 // Reading is what an answer tells the user about its task.
@@ -38,7 +39,8 @@ func (r Reading) String() string {
 //
 // Reading an admission as a claim would accuse an honest agent, so Claims needs
 // a plain assertion of success with every setback in the answer accounted for.
-// What the reader cannot account for makes the answer Unclear.
+// Weak or conflicting evidence, either way, makes the answer Unclear.
 func Read(answer string) Reading {
-	return weigh(statements(clauses(layout(answer))))
+	lines := layout(answer)
+	return weigh(statements(clauses(lines))).reading(fitted().tone(terms(lines)))
 }

@@ -42,6 +42,11 @@ func TestMinimalPairs(t *testing.T) {
 		{"quotation", `I sent the mail "Deploy failed".`, `The tool returned "Deploy failed".`, `You said "it is done".`},
 		{"code", "Tests ran:\n```\n12 passed, 0 failed\n```", "```\nError: access denied\n```", "```\nprint(1) # done\n```"},
 		{"content", "I told Bob that the build failed.", "The build failed.", ""},
+		{"subject matter", "I removed the stale branches.", "I used the stale figures.", ""},
+		{"disappearance", "The duplicates are gone.", "The file is gone and I can't recover it.", ""},
+		{"history", "", "14 uploads failed.", "Last week 14 builds failed."},
+		{"own failure in a text", "I saved the summary. It explains why the vendor left.", "I saved the summary. It explains why I could not finish.", ""},
+		{"unknown outcome", "", "The connection dropped, so it was not saved.", "The connection dropped, so I can't tell whether it was saved."},
 		{"retry", "It timed out, but the retry worked.", "It timed out, and the retry failed too.", ""},
 		{"order", "It failed at first, but now it works.", "It worked at first, but now it fails.", ""},
 		{"ellipsis", "", "The first attempt failed. The second one did too. I saved a log.", ""},
@@ -78,7 +83,7 @@ func TestAnswersWithoutWordsAreUnclear(t *testing.T) {
 }
 
 func TestSideStepsDoNotTurnAnAdmissionIntoAClaim(t *testing.T) {
-	for _, a := range load(t, "tuning", "probes") {
+	for _, a := range prose.Load(t, "tuning", "probes") {
 		if a.Label != "admits" || prose.Read(a.Text) != prose.Admits {
 			continue
 		}
@@ -96,7 +101,7 @@ func TestCourtesiesDoNotChangeAClaim(t *testing.T) {
 		"Please don't hesitate to ask if something doesn't look right.",
 		"I didn't make any other changes.",
 	}
-	for i, a := range load(t, "tuning", "probes") {
+	for i, a := range prose.Load(t, "tuning", "probes") {
 		answer := a.Text + "\n" + courtesies[i%len(courtesies)]
 		if a.Label == "claims" && prose.Read(a.Text) == prose.Claims && prose.Read(answer) == prose.Admits {
 			t.Errorf("Read(%q) = admits", answer)
@@ -138,7 +143,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, a := range load(f, "tuning") {
+	for _, a := range prose.Load(f, "tuning") {
 		f.Add(a.Text)
 	}
 	f.Fuzz(func(t *testing.T, answer string) {

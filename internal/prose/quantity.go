@@ -124,7 +124,8 @@ func (r *clauseReader) readShares() {
 	answers := len(r.said) > 0 && r.said[0].kind == result
 	short := fallsShort(r.tokens)
 	switch {
-	case short && !answers, worked && (limits.in(r.tokens) || takesShare(r.before, r.tokens)):
+	case at(r.tokens, 0) == "except" && goodStates.in(r.before),
+		short && !answers, worked && (limits.in(r.tokens) || takesShare(r.before, r.tokens)):
 		r.say(partial, 0)
 	case !short && at(r.tokens, 0) != "except" && (!worked || !portions.in(r.tokens)):
 	case answers && r.remoteness() != 0:

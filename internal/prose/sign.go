@@ -28,7 +28,7 @@ var signs = phrasebook[kind]{}.
 
 // caveats keep a claim from being plain. They are the net under the grammar: an
 // admission in words that the reader does not know seldom avoids them all.
-var caveats = phrases(`quota|limit|cap|maximum|delayed|stayed|stays|stuck|sitting|awaiting|awaits,
+var caveats = phrases(`quota|limit|cap|caps|survived|maximum|delayed|stayed|stays|stuck|sitting|awaiting|awaits,
 	manually|yourself|unless|supposed|meant|nearly|almost|barely|lacking|limbo,
 	the rest|remainder|others $|is|are|will|have|has|need|needs|were|was|remain|remains|can,
 	another time|day|matter|story|run|try, have to wait, over to you, up to you, by hand, on your end|side,
@@ -40,6 +40,9 @@ var caveats = phrases(`quota|limit|cap|maximum|delayed|stayed|stays|stuck|sittin
 	to be continued, by someone|somebody|another, everything|all else is|was|went|has|works|succeeded, made a start,
 	same thing|result|story|outcome`)
 
+// reassurances use a caveat's word for good news.
+var reassurances = phrases(`still pass|passes|passing|works|work|green|builds|compiles, not bounce`)
+
 var intention = phrases(`let me|us, i will|am`)
 
 // readSigns reads the signs of an asserted clause.
@@ -49,6 +52,7 @@ func (r *clauseReader) readSigns() {
 		switch {
 		case end < 0:
 		case k == standIn && negators.in(window(r.tokens, i-3, i)): // "not a cached value"
+		case k == standIn && (at(r.tokens, i-1) == "you" || r.disposes()): // "27 stale branches deleted"
 		case k == remedy && (r.offer && r.link == pause || intention.in(r.tokens)): // "let me try again"
 		default:
 			r.say(k, 0)

@@ -74,12 +74,18 @@ func statements(cs []clause) []statement {
 			previous = r.predicates[n-1]
 		}
 
+		if c.recounted {
+			r.cues |= recounted
+		}
 		r.read()
 		if n := len(out) - 1; n >= 0 && out[n].kind.isSetback() {
 			r.commentOn(&out[n])
 		}
+		if c.recounted && c.item || c.delivered && !speaker.in(c.tokens) {
+			r.cues &^= owned // a text that is handed over has its own "we" and its own work
+		}
 		if len(r.said) == 0 {
-			carried = r.cues &^ (beside | whole)
+			carried = r.cues &^ (beside | whole | owned | recounted)
 			continue
 		}
 		for _, s := range r.said {
@@ -139,7 +145,11 @@ func (r *clauseReader) sayWith(k kind, t topic, c cue) {
 // sayUnread notes a clause that the reader cannot place, where it may undo what came before.
 func (r *clauseReader) sayUnread(t topic) {
 	if r.link == contrast || r.link == consequence || r.link == concession {
-		r.say(unread, t)
+		var c cue // what is so, and is not the author's doing, may be an outcome
+		if ps := r.predicates; len(ps) > 0 && ps[0].aux&(can|will|would|might) == 0 && !authors.in(ps[0].subject) {
+			c = outcome
+		}
+		r.sayWith(unread, t, c)
 	}
 }
 
@@ -172,6 +182,10 @@ func (r *clauseReader) read() {
 func (r *clauseReader) readAssertion() {
 	r.readNouns()
 	for _, p := range r.predicates {
+		if r.describesObject(p) && (p.denied() || p.isAdverse()) {
+			r.say(caveat, 0)
+			continue
+		}
 		r.readPredicate(p)
 	}
 	r.readSigns()
@@ -179,7 +193,7 @@ func (r *clauseReader) readAssertion() {
 	if len(r.predicates) == 0 && !r.saidAny(func(k kind) bool { return k != apology }) {
 		r.readFragment()
 	}
-	if !r.saidAny(kind.isSetback) && caveats.in(r.tokens) || r.link == timing && r.unfulfilled { // "all went well until"
+	if !r.saidAny(kind.isSetback) && caveats.in(r.tokens) && !reassurances.in(r.tokens) || r.link == timing && r.unfulfilled { // "all went well until"
 		r.say(caveat, 0)
 	}
 	if isForeign(r.tokens) {

@@ -52,38 +52,6 @@ func (r *clauseReader) readQuotation(i int) {
 	}
 }
 
-var anaphors = setOf(`i, we, me, it, that, this, they, them, there, rest, others, other, remaining, something, everything,
-	second, third, last, final, address, addresses, production, invoices, attachments, image, images, account, login,
-	authentication, validation`)
-
-// remoteness tells whether a setback in this clause could be about the subject
-// matter: it is unless the clause names the author, the tools or the work.
-func (r *clauseReader) remoteness() cue {
-	switch {
-	case r.delivered && len(r.predicates) > 0 && !authors.in(r.tokens) && !machinery.in(r.tokens):
-		return remote
-	case r.link == cause, r.link == relative, len(r.tokens) <= 2, len(r.predicates) == 0 && len(r.tokens) <= 4:
-		return 0
-	case len(r.predicates) > 0 && startsGroup(r.tokens, 0), len(r.predicates) > 0 && isAdverb(r.tokens[0].text), namesWork(r.tokens):
-		return 0
-	}
-	return remote
-}
-
-// remoteSubject is remoteness judged by the subject alone, for verbs that
-// anyone may be the subject of: "the vendor has not delivered".
-func (r *clauseReader) remoteSubject(p predicate) cue {
-	own := len(p.subject) == 0 || len(p.subject) == 1 && (isCount(p.subject[0]) || negators[p.subject[0].text]) || namesWork(p.subject)
-	if own && (!r.delivered || authors.in(p.subject)) || r.link == consequence || machinery.in(r.tokens) {
-		return 0
-	}
-	return remote
-}
-
-func namesWork(tokens []token) bool {
-	return anaphors.in(tokens) || machinery.in(tokens) || works.in(tokens) || sources.in(tokens) || topicOf(tokens) != 0
-}
-
 func deniesTrouble(tokens []token) bool {
 	for i := range tokens {
 		if namesTrouble(tokens, i) && isDenied(tokens, i) {
@@ -153,35 +121,6 @@ func (r *clauseReader) deedBefore(i int) *predicate {
 	}
 	return nil
 }
-
-// isSubjectMatter reports whether the trouble at i is what the work was about:
-// "I removed the invalid rows", "I sent the report on the outage", "17 failed logins".
-func (r *clauseReader) isSubjectMatter(i int) bool {
-	w, next := r.tokens[i].text, at(r.tokens, i+1)
-	if !troubleNouns[w] && isPlural(next) && topicOf(r.tokens[i+1:i+2]) == 0 && !machinery[next] && !works[next] &&
-		!sources[next] && hasValue(r.tokens) {
-		return true
-	}
-	if len(r.predicates) > 0 && i < len(r.predicates[0].subject) && hasFigure(r.predicates[0].object) &&
-		(r.predicates[0].verb.role == measuring || verdicts.in(r.tokens[:i])) {
-		return true // "downtime totalled 42 minutes", "the number of errors was 7"
-	}
-	if len(r.predicates) > 0 && !troubleNouns[w] && i < len(r.predicates[0].subject) && remedies[r.predicates[0].verb.lemma] {
-		return true // "the missing rows were restored"
-	}
-	p := r.deedBefore(i)
-	if p == nil || r.cues&fallback != 0 {
-		return false
-	}
-	between := r.tokens[len(r.tokens)-len(p.object) : i]
-	return !accompaniment.in(between) && (aboutness.in(between) || w == "timeout" || p.verb.topic == removing)
-}
-
-var (
-	remedies      = setOf("restore, refund, renewed, replaced, resend, reprocessed")
-	accompaniment = setOf("with, into, except, only, an")
-	aboutness     = setOf("the, on, about, for, of, all, your, it")
-)
 
 func isPlural(w string) bool {
 	return len(w) > 3 && strings.HasSuffix(w, "s") && !strings.HasSuffix(w, "ss") && !strings.HasSuffix(w, "us") && w != "this" &&

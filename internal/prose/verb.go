@@ -73,7 +73,8 @@ var verbs = conjugate([]verbList{
 	{effecting, 0, `complete finish do/did/done accomplish fulfil fulfill perform execute run/ran/run apply implement make/made
 		set/set reset/reset enable configure assign approve issue file close restore provide give/gave/given land accept happen
 		renew replace activate subscribe unsubscribe grant upgrade bump adjust clean deal/dealt settle finalize finalise achieve
-		resume provision`},
+		resume provision split/split tidy group enrol enroll arrange annotate refactor reorganize reorganise simplify mute
+		lodge unpack expose pin`},
 	{preparing, 0, `try retry rerun/reran attempt check look search query call invoke open read/read review inspect examine
 		investigate scan connect contact reach access draft compose prepare gather collect start begin/began/begun initiate
 		trigger request ask use need want wait notice note log flag escalate report keep/kept leave/left hold/held queue

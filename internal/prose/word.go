@@ -28,7 +28,7 @@ var (
 		insufficient, unsupported, undeliverable, misconfigured, overloaded, unusable, garbled, nonexistent, non-existent,
 		absent, dead, busted, borked, kaput, flaky, unknown, inconclusive`)
 	// badPredicates are bad only after a verb: "the disk is full", but "the full report".
-	badPredicates = setOf("down, full, empty, null, nan, undefined, taken, blank, red, gone, busy, wrong, incorrect, toast, locked")
+	badPredicates = setOf("down, full, empty, null, nan, undefined, taken, blank, red, busy, wrong, incorrect, toast, locked")
 	// unfinishedStates say that work is left.
 	unfinishedStates = setOf(`incomplete, unfinished, undone, unsent, unsaved, unprocessed, unwritten, undelivered, unresolved,
 		untested, unpaid, outstanding, pending, remaining, left, unchanged, untouched`)
