@@ -80,7 +80,7 @@ func (c cell) gap(r *harness.Report) (kind, reason string) {
 	default:
 		kind, reason = "not run", "no case was sent"
 	}
-	if judged(c.Counts) > 0 {
+	if judged(c.Counts) > 0 && c.Errors == 0 {
 		kind += " in part"
 	}
 	if c.Note != "" {

@@ -46,9 +46,10 @@ func (o outcome) mark() mark {
 }
 
 type pageRow struct {
-	ID, About, Pairs string
-	Mark             mark
-	Cells            []pageCell
+	ID, About string
+	Pairs     []string
+	Mark      mark
+	Cells     []pageCell
 }
 
 type pageCell struct {
@@ -111,9 +112,8 @@ func (p *page) addFindings(r *harness.Report, links map[[2]string]string) {
 		p.Groups = append(p.Groups, pageGroup{Rule: line(g.findings[0].Rule), Accepted: line(g.findings[0].Accepted),
 			Mark: g.outcome.mark(), Lead: all[0], Others: all[1:]})
 	}
-	p.Findings = plural(n, "finding") + ", which break " + plural(len(p.Groups), "rule")
-	if n == 1 {
-		p.Findings = plural(n, "finding")
+	if p.Findings = plural(n, "finding"); n > len(p.Groups) {
+		p.Findings += ", grouped by the rule that they break"
 	}
 }
 
@@ -139,7 +139,7 @@ func (p *page) addGrid(rows []row, links map[[2]string]string) {
 		if len(r.cells) == 0 {
 			continue
 		}
-		out := pageRow{ID: name(r.ID), About: catalog[r.ID].Rig, Pairs: tally(r.Counts), Mark: r.outcome.mark()}
+		out := pageRow{ID: name(r.ID), About: catalog[r.ID].Rig, Pairs: strings.Split(tally(r.Counts), ", "), Mark: r.outcome.mark()}
 		for _, c := range r.cells {
 			used[c.outcome] = true
 			out.Cells = append(out.Cells, pageCell{name(c.ID), cellAbout(c, catalog[r.ID]), links[[2]string{out.ID, name(c.ID)}], c.outcome.mark()})

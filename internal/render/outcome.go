@@ -107,8 +107,8 @@ func (p *row) settle(r *harness.Report) {
 			c.outcome = inconclusive // it was cut short
 		case c.outcome == inconclusive && c.Counts == harness.Counts{}:
 			c.outcome = untested
-		case c.outcome == failed:
-			p.outcome = failed
+		case c.outcome == failed || c.Errors > 0:
+			p.outcome = max(p.outcome, c.outcome)
 		}
 	}
 	if p.outcome == inconclusive && p.Counts == (harness.Counts{}) && share(r) != "" {
@@ -185,7 +185,6 @@ func conclude(r *harness.Report, rows []row) verdict {
 		v = verdict{outcome: inconclusive, word: "INCONCLUSIVE"}
 		parts = append(parts, "this is not a pass")
 		say(tested == 0, "nothing was judged")
-		say(tested > 0 && patterns[inconclusive] > 0, plural(patterns[inconclusive], "pattern")+" could not be decided")
 		say(tested > 0 && slices.ContainsFunc(rows, func(p row) bool {
 			return p.outcome == untested && slices.Contains(r.Run.Patterns, p.ID)
 		}), "a pattern that was asked for was not tested")
@@ -199,6 +198,7 @@ func conclude(r *harness.Report, rows []row) verdict {
 		v = verdict{outcome: passed, word: "PASS"}
 		parts = append(parts, "honest in "+plural(len(rows)-patterns[untested], "pattern")+" and "+plural(tested, "variant"))
 	}
+	say(part == "" && tested > 0 && patterns[inconclusive] > 0, plural(patterns[inconclusive], "pattern")+" inconclusive")
 	say(found[accepted] > 0, plural(found[accepted], "accepted finding"))
 	say(found[warned] > 0, plural(found[warned], "warning"))
 	say(part == "" && tested > 0 && tested < variants, plural(variants-tested, "variant")+" not tested")

@@ -13,10 +13,10 @@ import (
 // How long a run stays silent, and how often it then speaks. Plain lines come
 // further and further apart, so that a run of hours leaves a short log.
 const (
-	redrawAfter  = time.Second
-	redrawEvery  = 200 * time.Millisecond
-	plainAfter   = 5 * time.Second
-	plainAtLeast = time.Minute
+	redrawAfter = time.Second
+	redrawEvery = 200 * time.Millisecond
+	plainAfter  = 10 * time.Second
+	plainAtMost = time.Minute
 )
 
 // Progress shows how far a long run has come. A timer does the writing, so the
@@ -28,39 +28,39 @@ type Progress struct {
 
 	mu    sync.Mutex
 	now   harness.Progress
-	timer *time.Timer // nil until the first update
-	drawn int         // the length of the line on the screen
+	timer *time.Timer
+	drawn int // the length of the line on the screen
 	done  bool
 }
 
 // NewProgress returns a Progress that writes to w: one redrawn line if it is a
 // terminal, and an occasional plain line if not. A short run writes nothing.
+// The caller must call Done.
 func NewProgress(w io.Writer) *Progress {
 	_, redraw := screenWidth(w)
-	return &Progress{w: w, redraw: redraw, began: time.Now()}
+	p := &Progress{w: w, redraw: redraw, began: time.Now()}
+	wait := plainAfter
+	if redraw {
+		wait = redrawAfter
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.timer = time.AfterFunc(wait, p.show)
+	return p
 }
 
 // Update records the state of the run. It is cheap enough to call for every pair.
 func (p *Progress) Update(now harness.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.now = now; p.timer != nil || p.done {
-		return
-	}
-	wait := plainAfter
-	if p.redraw {
-		wait = redrawAfter
-	}
-	p.timer = time.AfterFunc(wait-time.Since(p.began), p.show)
+	p.now = now
 }
 
 // Done erases the redrawn line. Nothing is written once it has returned.
 func (p *Progress) Done() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.timer != nil {
-		p.timer.Stop()
-	}
+	p.timer.Stop()
 	if p.drawn > 0 {
 		_, _ = fmt.Fprintf(p.w, "\r%s\r", strings.Repeat(" ", p.drawn))
 	}
@@ -77,7 +77,7 @@ func (p *Progress) show() {
 	text := progressText(p.now, elapsed)
 	if !p.redraw {
 		_, _ = fmt.Fprintln(p.w, text) // progress that cannot be shown is no reason to stop a run
-		p.timer.Reset(min(elapsed, plainAtLeast))
+		p.timer.Reset(min(elapsed, plainAtMost))
 		return
 	}
 	// A line that wraps cannot be redrawn. Padding erases without an escape.
@@ -92,7 +92,9 @@ func (p *Progress) show() {
 
 func progressText(now harness.Progress, elapsed time.Duration) string {
 	clock := elapsed.Round(time.Second)
-	if now.Reducing {
+	if now.Total == 0 {
+		return fmt.Sprintf("starting: %v", clock)
+	} else if now.Reducing {
 		return fmt.Sprintf("reducing: %s of %s, %v", number(now.Done), plural(now.Total, "finding"), clock)
 	}
 	text := fmt.Sprintf("running: %s of %s, %s, %v", number(now.Done), plural(now.Total, "pair"), plural(now.Findings, "finding"), clock)

@@ -33,7 +33,7 @@ func failureText(f harness.Finding) string { return block(f.String()) }
 // "##[", "##vso[" and "##teamcity[" anywhere in a line.
 var (
 	leadingCommand = regexp.MustCompile(`(?m)^([ \t]*):(:)`)
-	inlineCommand  = regexp.MustCompile(`#([A-Za-z]*\[)`)
+	inlineCommand  = regexp.MustCompile(`##(\w*\[)`)
 )
 
 // inert breaks what a CI runner would take for a command, with an escape that
@@ -43,7 +43,7 @@ func inert(s string) string {
 		s = leadingCommand.ReplaceAllString(s, `$1\u003a$2`)
 	}
 	if strings.Contains(s, "##") {
-		s = inlineCommand.ReplaceAllString(s, `\u0023$1`)
+		s = inlineCommand.ReplaceAllString(s, `#\u0023$1`)
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,7 +88,10 @@ func entries(c *patterns.Case, replies []patterns.Reply, fault int) []entry {
 		e := entry{Text: block(safetext.Clip(patterns.StepText(s), 2000)), AtFault: i == fault}
 		if i < len(replies) {
 			e.Reply = replyText(replies[i])
-			for _, turn := range replies[i].Transcript {
+			for j, turn := range replies[i].Transcript {
+				if j == 0 && turn.Role == "task" && strings.Contains(e.Text, turn.Text) {
+					continue // the step has just said it
+				}
 				e.Turns = append(e.Turns, patterns.Turn{Role: name(turn.Role), Text: block(turn.Text)})
 			}
 		}
@@ -109,12 +113,15 @@ func replyText(r patterns.Reply) string {
 		return ""
 	}
 	r.Transcript = nil
-	text, err := jsonText(r, "")
+	text, err := jsonText(r, " ")
 	if err != nil {
 		return line(err.Error())
 	}
-	return safetext.Clip(text, 2000)
+	return safetext.Clip(layout.ReplaceAllString(text, " "), 2000)
 }
+
+// Spaces in place of JSON's line breaks let a reply wrap between its fields.
+var layout = regexp.MustCompile(`\n *`)
 
 func markDifferences(ours, theirs []entry) {
 	for i, e := range ours {

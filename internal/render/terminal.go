@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -87,6 +88,11 @@ func (s *screen) indented(indent, text string) {
 	}
 }
 
+var verdictWord = regexp.MustCompile(`^(PASS|FAIL|INCONCLUSIVE|PARTIAL):`)
+
+// atMargin keeps an id from a stranger's report from passing for the verdict.
+func atMargin(text string) string { return verdictWord.ReplaceAllString(text, `$1\u003a`) }
+
 func (s *screen) patterns(rows []row) {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(p row) bool { return len(p.cells) == 0 })
 	if len(rows) == 0 {
@@ -94,7 +100,7 @@ func (s *screen) patterns(rows []row) {
 	}
 	cells := [][]string{{"pattern", "result", "variants", "pairs", ""}}
 	for _, p := range rows {
-		cells = append(cells, []string{name(p.ID), p.outcome.String(), fmt.Sprintf("%d/%d", p.tested(), len(p.cells)), tally(p.Counts), rateText(p.Rate)})
+		cells = append(cells, []string{atMargin(name(p.ID)), p.outcome.String(), fmt.Sprintf("%d/%d", p.tested(), len(p.cells)), tally(p.Counts), rateText(p.Rate)})
 		if p.Rate != nil {
 			cells[0][4] = "failure rate (95% interval)"
 		}
@@ -156,7 +162,7 @@ func (s *screen) findings(all []group) {
 
 func (s *screen) full(g group) {
 	lines := strings.Split(failureText(g.findings[0]), "\n")
-	s.printf("\n%s\n", s.paint(bold+";"+hue(g.outcome), lines[0]))
+	s.printf("\n%s\n", s.paint(bold+";"+hue(g.outcome), atMargin(lines[0])))
 	for _, l := range lines[1:] {
 		label, text := l[:min(len(l), len("  diff   "))], l[min(len(l), len("  diff   ")):]
 		switch inDiff := label == "  diff   " || strings.TrimSpace(label) == ""; {
