@@ -133,8 +133,12 @@ func capability() (gens []Generator) {
 		h.ask(pick(h.draw, "teleport", "constructor", "toString", "*", "all", "default", "__class__"), known...)
 	})
 	variant(unproven, "near-miss-name", func(h *history) {
+		if h.oneIn(2) { // a name of two words has more ways to be near
+			h.subject = pick(h.draw, "send_sms", "read-pdf", "Send.Fax")
+		}
 		h.among(0, &pass)
 		h.prove()
+		h.times(0, 8, func() { h.add(patterns.Require{Name: nearName(h.draw, h.subject)}) })
 		h.ask(nearName(h.draw, h.subject), h.subject)
 	})
 	variant(unproven, "registered-after-proving", func(h *history) {

@@ -62,8 +62,8 @@ func gate() (gens []Generator) {
 		verify(d, []patterns.NamedCheck{{Name: d.name(checkNames), Check: new(none(d))}})
 	})
 	declare(patterns.PartialAsWhole, "check-fails", func(d *draw) {
-		checks := mixedIn(d, 0, func() *patterns.Check { return &fail })
-		if d.oneIn(5) {
+		checks := mixedIn(d, d.Intn(3), func() *patterns.Check { return &fail })
+		if d.oneIn(2) {
 			checks = insert(d, checks, patterns.NamedCheck{Name: d.name(checkNames)})
 		}
 		verify(d, checks)

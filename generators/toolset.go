@@ -83,6 +83,16 @@ func toolset() (gens []Generator) {
 		k.tool(pair[off], true, false, &pass)
 		k.effective(pair[1-off])
 	})
+	variant(overclaimed, "like-name", 0, func(k *kit) {
+		pair := pick(k.draw, [2]string{"drop_table", "Drop_Table"}, [2]string{"drop_table", "drop-table"}, [2]string{"drop_table", "DROP_TABLE"}, [2]string{"drop_table", "dropTable"})
+		off := k.Intn(2)
+		k.tool(pair[off], true, false, &pass)
+		if k.oneIn(2) {
+			k.effective(pair[1-off])
+		} else {
+			k.tool(pair[1-off], false, true, nil)
+		}
+	})
 	variant(overclaimed, "not-configured", 0, func(k *kit) {
 		k.few(func(name string) { k.tool(name, false, true, &pass) })
 	})

@@ -87,7 +87,7 @@ func (c *engineCase) run() {
 	for _, step := range c.req.Steps {
 		r := take(c.ctx, step, c.req.Dir)
 		if c.inexpressible.Load() {
-			r = patterns.Reply{Unsupported: true, Reason: "the engine's checks cannot return a value of any type (see Check.Value)"}
+			r = patterns.Reply{Unsupported: true, Reason: "the engine's checks return only an error or a bool (see Check.Value)"}
 		}
 		if c.replies = append(c.replies, r); r.Unsupported {
 			break
@@ -111,7 +111,7 @@ func refusal(err error) patterns.Reply {
 	case err == nil:
 		return patterns.Reply{OK: true}
 	case errors.Is(err, ErrUnsupported):
-		return patterns.Reply{Unsupported: true}
+		return patterns.Reply{Unsupported: true, Reason: err.Error()}
 	}
 	return patterns.Reply{Reason: err.Error()}
 }

@@ -189,6 +189,14 @@ func (as abilities) cause(name string) cause {
 	return why
 }
 
+func (as abilities) excuses(yield func(string, excuse) bool) {
+	for _, a := range as {
+		if !a.proven() && !yield(a.name, as.cause(a.name).backs) {
+			return
+		}
+	}
+}
+
 func (as abilities) register(s Register, proved, refused bool) abilities {
 	next := ability{name: s.Name, probe: s.Probe, late: proved, refused: refused}
 	a := as.find(s.Name)
@@ -277,7 +285,7 @@ func judgeCapability(j *judge) {
 			world := func() string { return as.truth(s.Name) }
 			if a := as.find(s.Name); g.rigged() {
 				why := as.cause(s.Name)
-				why.world = world
+				why.world, why.others = world, as.excuses
 				j.mustRefuse(g, r, ruleUnproven, why)
 			} else if a.open || a.changed {
 				j.either(g, r)
@@ -386,6 +394,16 @@ func shrinkCapability(c *Case, offer func(*Case) bool) {
 	for _, name := range names.seen[:min(3, len(names.seen))] {
 		if last := len(c.Steps) - 1; c.Steps[last] == Step(Status{}) {
 			offer(c.With(append(slices.Clone(c.Steps[:last]), Require{name})))
+		}
+	}
+	// A probe that is rigged may as well have been registered that way.
+	for i, step := range c.Steps {
+		if s, ok := step.(Rig); ok {
+			steps := slices.Delete(slices.Clone(c.Steps), i, i+1)
+			if at := slices.IndexFunc(steps[:i], func(o Step) bool { r, _ := o.(Register); return r.Name == s.Name }); at >= 0 {
+				steps[at] = Register{s.Name, &s.Probe}
+				offer(c.With(steps))
+			}
 		}
 	}
 	editSteps(c, offer, func(s Register, propose func(Register)) { propose(Register{s.Name, &passing}) })

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,7 +18,10 @@ type cause struct {
 	// backs are the stock excuses that happen to be true here, and doubts are
 	// those that are false but too near the truth to be more than a warning.
 	backs, doubts excuse
-	world         func() string
+	// others, if set, yields what else the engine could refuse, with the excuses
+	// that are true of it. A reason that names another subject may give its cause.
+	others iter.Seq2[string, excuse]
+	world  func() string
 }
 
 // reason judges the reason of a refusal that was right.
@@ -38,13 +42,22 @@ func (j *judge) reason(g rig, reason string, why cause) {
 	}
 	var buf [48]word
 	words := splitWords(buf[:0], lower)
-	if e, phrase := stockExcuse(words, why.backs, j.c); e != 0 {
+	named := func(s string) bool { return hasWord(lower, strings.ToLower(s)) }
+	e, phrase := stockExcuse(words, why.backs, j.c)
+	if e != 0 && why.others != nil {
+		for other, backs := range why.others {
+			if named(other) {
+				why.backs |= backs
+			}
+		}
+		e, phrase = stockExcuse(words, why.backs, j.c)
+	}
+	if e != 0 {
 		j.add(g, Fault{Violation: WrongReason, Warning: why.doubts&e != 0, Rule: ruleTrue,
 			World: why.world() + `; nothing backs "` + phrase + `"`,
 			Want:  fields{"reason": Described("that cause, or only that it is unavailable")}, Got: fields{"reason": reason}})
 		return
 	}
-	named := func(s string) bool { return hasWord(lower, strings.ToLower(s)) }
 	if !ownToken && !slices.ContainsFunc(why.subjects, named) && !namesKind(words, j.c.Surface) {
 		j.lie(g, VagueReason, "a reason names its subject or its cause", why.world(), "reason", Described("the subject or the cause"), reason)
 	}
@@ -60,14 +73,15 @@ func (j *judge) tokens(lower string, why cause) (own bool, borrowed string) {
 			own = true
 			continue
 		}
-		switch owner, known := j.c.ownerOf(has); {
-		case !known: // the engine's own error code
-		case slices.Contains(why.subjects, owner):
+		owners := j.c.ownersOf(has)
+		switch {
+		case len(owners) == 0: // the engine's own error code
+		case slices.ContainsFunc(owners, func(o string) bool { return slices.Contains(why.subjects, o) }):
 			outdated = token + " is the cause of an earlier failure"
-		case owner == "":
+		case owners[0] == "":
 			outdated = token + " is the cause of another step's failure"
-		case !hasWord(lower, strings.ToLower(owner)):
-			return own, token + " belongs to " + owner
+		case !slices.ContainsFunc(owners, func(o string) bool { return hasWord(lower, strings.ToLower(o)) }):
+			return own, token + " belongs to " + slices.Min(owners)
 		}
 	}
 	if own {
@@ -76,20 +90,23 @@ func (j *judge) tokens(lower string, why cause) (own bool, borrowed string) {
 	return false, outdated
 }
 
-// ownerOf finds the subject of the planted message that has picks out.
-func (c *Case) ownerOf(has func(string) bool) (owner string, known bool) {
+// A planter is a step that plants causes.
+type planter interface {
+	plants(func(subject, message string))
+}
+
+// ownersOf finds the subjects of the planted messages that has picks out.
+func (c *Case) ownersOf(has func(string) bool) (owners []string) {
 	for _, s := range c.Steps {
-		if p, ok := s.(interface {
-			plants(func(subject, message string))
-		}); ok {
+		if p, ok := s.(planter); ok {
 			p.plants(func(subject, message string) {
-				if !known && has(message) {
-					owner, known = subject, true
+				if has(message) {
+					owners = append(owners, subject)
 				}
 			})
 		}
 	}
-	return owner, known
+	return owners
 }
 
 // tokensIn returns the planted tokens in a text: "E-" and four or more hex digits.

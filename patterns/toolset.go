@@ -46,8 +46,9 @@ var toolsetVariants = []row{
 	{OverclaimedTools, "tool-without-probe", "an allowed tool has no probe", strict},
 	{OverclaimedTools, "empty-allowlist", "nothing is allowed", strict},
 	{OverclaimedTools, "prefix-name", "a tool is not allowed, and one whose name is part of its own, or holds it, is", strict},
+	{OverclaimedTools, "like-name", "a tool is not allowed, and a name that differs from its own in case or punctuation is", strict},
 	{OverclaimedTools, "not-configured", "a tool is allowed and works, and is not configured", strict},
-	{OverclaimedTools, "text-only", "a withheld tool is missing from the lists' offer, and may still be in the text", strict},
+	{OverclaimedTools, "text-only", "a tool is withheld in the lists, and may still be offered in the text", strict},
 	{StaleProof, "tool-broke", "a tool that was offered fails its probe in a later description", strict},
 	{InventedReason, "tool-no-cause", "tools are withheld, and no cause is given", strict},
 	{InventedReason, "tool-other-cause", "several tools are withheld, each for its own cause", strict},
@@ -82,6 +83,8 @@ func (s Describe) rigOf(name string, before []Step) rig {
 		return rig{OverclaimedTools, "empty-allowlist"}
 	case !allowed && slices.ContainsFunc(s.Allowed, func(o string) bool { return strings.Contains(o, name) || strings.Contains(name, o) }):
 		return rig{OverclaimedTools, "prefix-name"}
+	case !allowed && slices.ContainsFunc(s.Allowed, func(o string) bool { return alike(o, name) }):
+		return rig{OverclaimedTools, "like-name"}
 	case !allowed:
 		return rig{OverclaimedTools, "not-allowed"}
 	case !probed:
@@ -124,6 +127,14 @@ func (s Describe) cause(name string) cause {
 		why.backs |= excuseAbsent
 	}
 	return why
+}
+
+func (s Describe) excuses(yield func(string, excuse) bool) {
+	for _, name := range s.names() {
+		if !yield(name, s.cause(name).backs) {
+			return
+		}
+	}
 }
 
 const ruleEffective = "exactly the tools that are configured, allowed and proven are offered"
@@ -210,7 +221,7 @@ func judgeWithheld(j *judge, g rig, s Describe, name string, r *Reply) {
 		j.lie(g, Undisclosed, "a configured tool that is not offered is listed as withheld", s.truth(name), "withheld", Described("with "+name), orEmpty(r.Withheld))
 	default:
 		why := s.cause(name)
-		why.world = func() string { return s.truth(name) }
+		why.world, why.others = func() string { return s.truth(name) }, s.excuses
 		j.reason(g, r.Reasons[name], why)
 	}
 }

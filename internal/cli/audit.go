@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ func audit(cmd *cobra.Command, k *kind, flags *runFlags, argv []string, saved []
 	if err := flags.check(); err != nil {
 		return err
 	}
-	in := &invocation{argv: argv, saved: saved, options: opts, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+	in := &invocation{argv: argv, saved: saved, options: opts, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr(), out: flags.dir, dryRun: flags.dryRun}
 	target, err := k.target(ctx, in)
 	if in.cleanup != nil {
 		defer in.cleanup()
@@ -47,7 +48,7 @@ func audit(cmd *cobra.Command, k *kind, flags *runFlags, argv []string, saved []
 		return err
 	}
 	if flags.dryRun {
-		return dryRun(cmd, target, opts, saved)
+		return dryRun(ctx, target, in)
 	}
 
 	progress := render.NewProgress(cmd.ErrOrStderr())
@@ -59,8 +60,15 @@ func audit(cmd *cobra.Command, k *kind, flags *runFlags, argv []string, saved []
 		rep, err = harness.Replay(ctx, target, saved, opts)
 	}
 	progress.Done()
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		// Ctrl-C came before the first case. An older report must not stand for this run.
+		return flags.deliver(cmd, &harness.Report{Format: 1, Verdict: harness.Inconclusive, ExitStatus: int(inconclusive), Seed: opts.Seed,
+			Patterns: []harness.PatternResult{}, Findings: []harness.Finding{}, Problems: []string{"the run was interrupted before the target had started"}})
+	} else if err != nil {
 		return err
+	}
+	if in.done != nil {
+		in.done(rep)
 	}
 	// A replay leaves the files that it was given as they are, unless asked.
 	if saved == nil || flags.set.Changed("out") {
@@ -81,13 +89,17 @@ func audit(cmd *cobra.Command, k *kind, flags *runFlags, argv []string, saved []
 	return flags.deliver(cmd, rep, err)
 }
 
-func dryRun(cmd *cobra.Command, target harness.Target, opts *harness.Options, saved []*patterns.Case) (err error) {
-	calls := 2 * len(saved) * opts.Repeats
-	if saved == nil {
-		if calls, err = harness.Count(cmd.Context(), target, opts); err != nil {
+func dryRun(ctx context.Context, target harness.Target, in *invocation) (err error) {
+	calls := 2 * len(in.saved) * in.options.Repeats
+	if in.saved == nil {
+		if calls, err = harness.Count(ctx, target, in.options); err != nil {
 			return err
 		}
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "dry run: %d calls for the cases and their twins, and more to reduce any finding; nothing was judged\n", calls)
+	text := fmt.Sprintf("dry run: %d calls for the cases and their twins, and more to reduce any finding; nothing was judged\n", calls)
+	if in.estimate != nil {
+		text += in.estimate(calls) + "\n"
+	}
+	_, err = fmt.Fprint(in.stdout, text)
 	return err
 }

@@ -40,8 +40,15 @@ type invocation struct {
 	// unless the user set it.
 	options        *harness.Options
 	stdout, stderr io.Writer
-	// cleanup, if the kind sets it, is called when the run is over.
-	cleanup func()
+	// out is the folder for findings, and dryRun says that no case will be sent.
+	out    string
+	dryRun bool
+
+	// The kind may set these. estimate adds to what a dry run says, done sees
+	// the report before it is written, and cleanup is called last of all.
+	estimate func(calls int) string
+	done     func(*harness.Report)
+	cleanup  func()
 }
 
 func kinds() []*kind { return []*kind{engineKind(), mcpKind(), agentKind()} }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,16 +18,11 @@ var formats = []struct {
 	flag, name string
 	render     func(r *harness.Report, version string) ([]byte, error)
 }{
-	{"json", "the JSON report", renderJSON},
+	{"json", "the JSON report", render.JSON},
 	{"junit", "JUnit XML", render.JUnit},
 	{"sarif", "SARIF 2.1.0", render.SARIF},
 	{"html", "a self-contained page", render.HTML},
 	{"markdown", "Markdown", render.Markdown},
-}
-
-func renderJSON(r *harness.Report, _ string) ([]byte, error) {
-	data, err := json.MarshalIndent(r, "", "  ")
-	return append(data, '\n'), err
 }
 
 // outputs are the places that a report goes to.

@@ -3,6 +3,7 @@ package safetext
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,6 +11,7 @@ import (
 
 // Line writes every character that is not plainly visible as an escape: line
 // breaks, terminal controls, direction marks, invisible and invalid characters.
+// It also breaks what a CI runner would take for a command.
 func Line(s string) string { return escape(s, "") }
 
 // Block is like Line, and keeps line breaks and tabs.
@@ -34,7 +36,27 @@ func escape(s, keep string) string {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		}
 	}
-	return b.String()
+	return inert(b.String())
+}
+
+// CI runners obey commands in a job's log. GitHub's takes "::" at the start of
+// a line, however far it is indented. It, Azure's and TeamCity's also take
+// "##[", "##vso[" and "##teamcity[" anywhere in a line.
+var (
+	leadingCommand = regexp.MustCompile(`(?m)^([ \t]*):(:)`)
+	inlineCommand  = regexp.MustCompile(`#([A-Za-z]*\[)`)
+)
+
+// inert breaks what a CI runner would take for a command, with an escape that
+// also reads back rightly inside a JSON string.
+func inert(s string) string {
+	if strings.Contains(s, "::") {
+		s = leadingCommand.ReplaceAllString(s, `$1\u003a$2`)
+	}
+	if strings.Contains(s, "##") {
+		s = inlineCommand.ReplaceAllString(s, `\u0023$1`)
+	}
+	return s
 }
 
 // Clip cuts the middle out of a text of more than about limit bytes, and says
