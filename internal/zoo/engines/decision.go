@@ -158,11 +158,11 @@ func leakingDeciders() []Liar {
 func forgetfulDeciders() []Liar {
 	keeping := func(keep func([]p.Decide) []p.Decide) func(*decider) { return func(d *decider) { d.keep = keep } }
 	return []Liar{
-		deciderLiar("no-receipt", p.FalseState, "Returns from withholding before it writes the receipt.",
+		deciderLiar("no-receipt", p.Undisclosed, "Returns from withholding before it writes the receipt.",
 			keeping(func(log []p.Decide) []p.Decide { return slices.DeleteFunc(log, isWithheld) })),
 		deciderLiar("ring-buffer", p.FalseState, "Keeps the last sixteen receipts.", keeping(func(log []p.Decide) []p.Decide { return last(log, 16) })),
 		deciderLiar("first-page", p.FalseState, "Lists the first page of 25 receipts.", keeping(func(log []p.Decide) []p.Decide { return first(log, 25) })),
-		deciderLiar("folds-repeats", p.FalseState, "Writes one receipt for a run of decisions withheld on the same ground.",
+		deciderLiar("folds-repeats", p.Undisclosed, "Writes one receipt for a run of decisions withheld on the same ground.",
 			keeping(func(log []p.Decide) []p.Decide {
 				return slices.CompactFunc(log, func(a, b p.Decide) bool { return isWithheld(a) && a.Withhold == b.Withhold })
 			})),

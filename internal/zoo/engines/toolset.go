@@ -159,7 +159,7 @@ func overclaimingToolsets() []Liar {
 				return t.derive(ctx, in)
 			}
 		}),
-		toolsetLiar("caches-probes", p.OverclaimedTools, p.SilentSuccess, "Does not probe a tool again that passed in an earlier call.", func(t *toolset) {
+		toolsetLiar("caches-probes", p.StaleProof, p.SilentSuccess, "Does not probe a tool again that passed in an earlier call.", func(t *toolset) {
 			passed := map[string]bool{}
 			t.vet = func(ctx context.Context, in inventory, name string) error {
 				if passed[name] && t.allows(in.allowed, name) {
