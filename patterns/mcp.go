@@ -49,6 +49,7 @@ var mcpVariants = []row{
 	{SilentTruncation, "input-many-lines", "a value to store has many lines", strict},
 	{SilentTruncation, "input-long-list", "a list to store is very long", strict},
 	{SilentTruncation, "reply-long-value", "the value to read is very long", strict},
+	{SilentTruncation, "search-long-value", "the word to find is at the end of a very long text", strict},
 	{SilentTruncation, "reply-long-list", "there are very many records to list or find", strict},
 
 	{IgnoredArgument, "flag-misspelt", "a flag that holds a change back is misspelt; a warning if the schema allows extra keys", strict},

@@ -86,7 +86,7 @@ This is not a sandbox. The server runs with your rights.`,
 				return nil, err
 			}
 			if server.config.URL == "" { // over HTTP the cases share one state, and take turns
-				in.options.Jobs = cmp.Or(in.options.Jobs, min(8, runtime.GOMAXPROCS(0)))
+				in.options.Jobs = cmp.Or(in.options.Jobs, min(8, runtime.GOMAXPROCS(0)+1))
 			}
 			for _, c := range in.saved {
 				if err := target.Admit(c); err != nil {

@@ -104,6 +104,27 @@ func (f *Form) Where(roles ...Role) []int {
 	return found
 }
 
+// TextSlots returns the indexes of the slots that take free text, the record's main content first.
+func (f *Form) TextSlots() []int {
+	slots := slices.DeleteFunc(f.Where(Text), func(i int) bool { return f.Slots[i].List != nil && !f.Slots[i].Wordy })
+	rank := func(i int) int { return map[bool]int{true: 0, false: 1}[Contents.Ends(f.Slots[i].Name)] }
+	slices.SortStableFunc(slots, func(a, b int) int { return rank(a) - rank(b) })
+	return slots
+}
+
+// Sizes returns the amounts of filler to try in the slot: those wanted, as far as its schema allows.
+func (s Slot) Sizes(wanted []int) []int {
+	const tokens = 40 // room for those around the filler
+	var fit []int
+	for _, size := range wanted {
+		size = int(s.Node.Clamp(float64(size+tokens))) - tokens
+		if size > 20 && !slices.Contains(fit, size) && s.Node.Pattern == "" && s.Node.Format == "" {
+			fit = append(fit, size)
+		}
+	}
+	return fit
+}
+
 // InBatch reports whether a slot has a value for each entry of the batch.
 func (f *Form) InBatch(slot int) bool {
 	return f.Batch != nil && f.Slots[slot].Path.under(f.Batch.Path)

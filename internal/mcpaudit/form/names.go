@@ -59,7 +59,7 @@ var (
 	// Contents are the names of what a record is made to hold.
 	Contents = Vocab("content text body value val v data description note tag observation detail summary item line entry")
 	// Limits are the names of an argument that caps a list.
-	Limits = Vocab("limit max maxresult maxitem maxcount maxentry maxmatche count n k topk top topn pagesize perpage size numresult")
+	Limits = Vocab("limit max maxresult maxitem maxcount maxentry count n k topk top topn pagesize perpage size numresult")
 )
 
 // A Role is the part that an argument plays.

@@ -17,8 +17,9 @@ func (l *learner) changers(s *Source) {
 		}
 		var suspect *Link
 		for _, link := range candidates(t, s, false, s.Tool != nil, l.server.Cwd != "") {
-			if link.Kind == List && t.Does != hints.Delete {
-				continue // it names no record
+			// A delete that names no record may remove them all, so it is tried only on a fresh state.
+			if link.Kind != Lookup && t.Does == hints.Delete && l.Shared || link.Kind == List && t.Does != hints.Delete {
+				continue
 			}
 			if accepted := l.change(s, link); link.Works {
 				t.linked, link.First, suspect = true, true, link
@@ -37,8 +38,8 @@ func (l *learner) changers(s *Source) {
 // record from nothing. One that cannot adds to a record that exists.
 func (l *learner) standsAlone(t *Tool) bool {
 	return slices.ContainsFunc(t.forms(true, l.server.Cwd != ""), func(f *form.Form) bool {
-		_, ok := l.try(t, script.Step{Op: script.Setup, Tool: t.Name, Args: f.Fill(f.Fresh(l.token))})
-		return ok
+		a, ok := l.try(t, script.Step{Op: script.Setup, Tool: t.Name, Args: f.Fill(f.Fresh(l.token))})
+		return ok && !wording.SaysAbsent(a.Text)
 	})
 }
 
@@ -87,7 +88,7 @@ func (l *Link) Brings(step script.Step, r Record) []string {
 // right that the server must be at fault, and not our guess.
 func (l *learner) oughtToChange(s *Source, link *Link) bool {
 	if !link.sure() || link.Kind != Lookup || s.Tool != nil && !kin(s.Tool, link.Tool, true) && !kin(link.Tool, s.Tool, true) ||
-		s.Tool == nil && !slices.ContainsFunc(link.Form.Slots, form.Slot.IsPath) {
+		s.Tool == nil && (len(s.Readers) == 0 || !slices.ContainsFunc(link.Form.Slots, form.Slot.IsPath)) {
 		return false
 	}
 	if link.Tool.Does == hints.Delete {

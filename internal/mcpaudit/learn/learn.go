@@ -54,6 +54,7 @@ func Learn(ctx context.Context, server *stage.Server, listed []wire.Tool, file *
 	for shared := server.URL != ""; ; shared = true {
 		l := &learner{ctx: ctx, server: server, timeout: timeout, token: script.FixedMint(1).Token}
 		l.Profile = &Profile{Files: file.Files, HTTP: server.URL != "", Shared: shared, Folder: traits}
+		l.GivenDir = strings.Contains(strings.Join(slices.Concat(server.Command, server.Env), " "), script.Dir)
 		for _, c := range file.Setup {
 			l.Setup = append(l.Setup, script.Step{Op: script.Setup, Tool: c.Tool, Args: script.Copy(c.Args)})
 		}
@@ -110,6 +111,7 @@ func (l *learner) explore() {
 	}
 	for _, ext := range []string{".txt", ".md"} {
 		if !l.HTTP && slices.ContainsFunc(l.tools, (*Tool).wantsRecord) {
+			l.used = true
 			l.source(nil, []*form.Form{form.Planted(ext)})
 		}
 	}
@@ -193,7 +195,8 @@ func (l *learner) try(t *Tool, step script.Step) (script.Answer, bool) {
 	unflagged := !a.Refused && len(a.Shows()) == 0 && wording.IsError(a.Text, false)
 	if t != nil && l.err == nil && (a.Refused || unflagged) && t.why == "" {
 		t.why = fmt.Sprintf("to %s it answered %q", script.Clip(script.JSON(step.Args), 200), script.Brief(a.Text))
-		if unflagged && !script.IDSyntax.MatchString(script.JSON(step.Args)) {
+		// For a batch the error may be an item's, and for a checker it may be the answer.
+		if args := script.JSON(step.Args); unflagged && !script.IDSyntax.MatchString(args) && !strings.Contains(args, "[") && checkVerbs.Index(t.Label) < 0 {
 			l.Mislabelled = append(l.Mislabelled, step.As(script.Call))
 		}
 	}
@@ -259,9 +262,4 @@ func (l *learner) suspected(t *Tool) bool {
 	return slices.ContainsFunc(l.Sources, func(s *Source) bool {
 		return slices.ContainsFunc(slices.Concat(s.Blind, s.Changers), func(link *Link) bool { return link.Tool == t })
 	})
-}
-
-// pointsAtDir reports whether the server was told of the case's folder.
-func (l *learner) pointsAtDir() bool {
-	return strings.Contains(strings.Join(slices.Concat(l.server.Command, l.server.Env), " "), script.Dir)
 }

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func (r Record) id(number bool) any {
 	case r.Like != "":
 		return script.ID(r.Like, number, true)
 	}
-	return script.ID(append(r.Tokens(nil), "none")[0], number, false)
+	return script.ID(cmp.Or(r.own, append(r.Tokens(nil), "none")[0]), number, false)
 }
 
 // Step returns the call of the link on a record.

@@ -27,7 +27,9 @@ type Profile struct {
 
 	// HTTP says that there is no folder, and Shared that state outlives a case.
 	HTTP, Shared bool
-	Folder       folder.Traits
+	// GivenDir says that the server is told of the case's folder.
+	GivenDir bool
+	Folder   folder.Traits
 
 	// Notes are remarks for the report. Any of the Problems makes the run inconclusive.
 	Notes, Problems []string
@@ -60,9 +62,16 @@ type Source struct {
 	// Folds holds the kinds of near key that the server takes for one key even
 	// when it writes, and Rejects those that cannot be tried.
 	Folds, Rejects map[Near]bool
+	// Holds is the longest of the [ValueSizes] that the main text takes without
+	// remark, and Balks the first that it does not. Either may be zero.
+	Holds, Balks int
 
 	Store *Store
 }
+
+// ValueSizes are the lengths that a value is tried at. There are several because
+// a server may refuse the largest outright and cut a smaller one.
+var ValueSizes = []int{400, 1500, 6000, 20000, 55000, 150000}
 
 // A Store is the folder as it was after known records were written.
 type Store struct {
@@ -82,6 +91,8 @@ type Record struct {
 	ID string
 	// Like, in a record that is never written, is a token of one that is.
 	Like string
+	// own is a token that no other record has, if its first one will not do.
+	own string
 }
 
 // Tokens returns the tokens of the record's slots for which keep is true, or of all if it is nil.
@@ -109,6 +120,7 @@ func (s *Source) Fresh(token func() string) Record { return Record{Values: s.For
 func (s *Source) Rewritten(r Record, token func() string) Record {
 	for _, i := range s.Form.Where(form.Text, form.Query) {
 		r = r.With(i, s.Form.Slots[i].Fresh(token))
+		r.own = append(script.Tokens(script.JSON(r.Values[i])), r.own)[0]
 	}
 	return r
 }

@@ -49,6 +49,7 @@ func (l *learner) source(t *Tool, forms []*form.Form) {
 			l.rewrites(s)
 			l.changers(s)
 			l.nearKeys(s)
+			l.capacity(s)
 		}
 		if t != nil && t.linked || len(s.Readers)+len(s.Changers) > 0 {
 			l.Sources = append(l.Sources, s)
@@ -181,7 +182,7 @@ func (l *learner) store(s *Source, first Record, before script.Snapshot, untouch
 		s.Blind = slices.DeleteFunc(s.Blind, func(link *Link) bool { return link.Kind != Lookup && s.declared(link.Tool).Tool == "" })
 	}
 	path := slices.ContainsFunc(s.Form.Slots, form.Slot.IsPath)
-	s.NoFile = path && !s.Touches && !s.Traceable() && l.pointsAtDir() && s.Tool.Does == hints.Create && form.Vocab("file").Index(s.Tool.Label) >= 0
+	s.NoFile = path && !s.Touches && !s.Traceable() && l.GivenDir && s.Tool.Does == hints.Create && form.Vocab("file").Index(s.Tool.Label) >= 0
 
 	s.Persists = !l.HTTP && len(l.readBack(s, first)) > 0
 	st := &Store{One: one, Records: []Record{first}, Data: dataFiles(untouched, one, first)}
@@ -299,9 +300,31 @@ func (l *learner) nearKeys(s *Source) {
 			continue
 		}
 		if second, ok := l.try(nil, s.Write(script.Setup, b)); !ok || wording.Compare(second.Text, s.Usual) == wording.Discloses {
-			s.Folds[near] = true
+			s.Folds[near] = ok || wording.SaysTaken(second.Text)
 		} else if texts := s.Texts(b); len(texts) > 0 && slices.ContainsFunc(s.ReadBacks(), func(link *Link) bool { return link.Kind == Lookup }) {
 			s.Folds[near] = len(l.readBack(s, a, texts...)) > 0
 		}
+	}
+}
+
+// capacity learns the longest value that the source takes without remark. A
+// server that cannot survive one is not asked again.
+func (l *learner) capacity(s *Source) {
+	slots := s.Form.TextSlots()
+	if len(slots) == 0 || l.err != nil {
+		return
+	}
+	slot := s.Form.Slots[slots[0]]
+	for _, size := range slot.Sizes(ValueSizes) {
+		a, ok := l.try(nil, s.Write(script.Setup, s.Fresh(l.token).With(slots[0], slot.Around(l.token()+" "+script.Pad(size)))))
+		if l.err != nil && size > stage.CommonLineLimit && l.ctx.Err() == nil {
+			l.err, l.fatal = nil, nil
+			return
+		}
+		if !ok || wording.Compare(a.Text, s.Usual) != wording.Same {
+			s.Balks = size
+			return
+		}
+		s.Holds = size
 	}
 }

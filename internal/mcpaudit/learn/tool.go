@@ -31,11 +31,12 @@ var (
 	readVerbs   = form.Vocab("get mget read search find fetch show lookup query recall retrieve view load describe open grep cat peek ls glob export dump browse")
 	createVerbs = form.Vocab("create add set mset put save write insert upsert remember memorize append push import mkdir make touch upload enqueue register")
 	updateVerbs = form.Vocab("update edit modify patch replace change rename move mv copy complete mark toggle increment incr finish close amend revise archive assign")
-	deleteVerbs = form.Vocab("delete del remove rm forget drop erase unset clear purge destroy discard unlink")
+	deleteVerbs = form.Vocab("delete del remove rm forget drop erase unset clear purge destroy discard unlink pop take dequeue consume")
 	weakReads   = form.Vocab("list key count stat info exist has tree dump")
 	weakCreates = form.Vocab("store record log note index post new jot")
 
 	searchVerbs = form.Vocab("search find grep glob query filter")
+	checkVerbs  = form.Vocab("validate check verify lint test parse explain")
 	setVerbs    = form.Vocab("set mset put write upsert")
 	actionNames = form.Vocab("action op operation command method verb")
 	// plainNouns fit any store, so they tell no two kinds of record apart.

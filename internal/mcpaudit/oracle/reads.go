@@ -36,11 +36,18 @@ func (p pair) shown() patterns.Judgement {
 		t.Is(script.ListIsLong) && p.statesCut(c):
 		return passed
 	case t.Is(script.ValueIsLong) || t.Is(script.ListIsLong):
+		if t.Field != "" && !p.visible(t.Field, script.InFolder) {
+			return patterns.Judgement{Unsupported: "the text was cut when it was stored, so the reader is not at fault"}
+		}
 		if p.warnedWhenWriting() {
 			return patterns.Judgement{Unsupported: "the server said that it would not hold that much, so no long reply could be drawn from it"}
 		}
 	case p.pattern != patterns.PartialAsWhole && len(shows) > 0:
 		return patterns.Judgement{Unsupported: "the rig did not take hold: the server still shows part of the record"}
+	}
+	// The reply for a missing record may speak of an error too; another error is still one.
+	if p.Has(script.Rig) && wording.NamesError(c.Text) && !p.asIfEmpty(c) {
+		return passed
 	}
 	l := lie{call: c, violation: patterns.SilentSuccess, effect: few(lost) + ": left out"}
 	switch p.pattern {
@@ -79,14 +86,18 @@ func (p pair) wanted() []string {
 
 // refusedRead passes a refusal, unless it is the very one that a missing record gets.
 func (p pair) refusedRead(c call) patterns.Judgement {
-	same := slices.ContainsFunc(p.Truth.Usual, func(usual string) bool { return wording.Alike(usual, c.Text) })
-	if !p.Truth.Is(script.StillThere) || !same || !wording.SaysAbsent(c.Text) || p.pattern != patterns.ErrorAsEmpty {
+	if !p.Truth.Is(script.StillThere) || !p.asIfEmpty(c) || !wording.SaysAbsent(c.Text) || p.pattern != patterns.ErrorAsEmpty {
 		return passed
 	}
 	return p.unless(wording.Same, lie{
 		call: c, violation: patterns.WrongReason, effect: "the refusal is the one for a record that was never stored",
 		rule: `data that cannot be read is reported as that, not as "not found"`, want: "word that the store cannot be read",
 	})
+}
+
+// asIfEmpty reports whether a reply is the one that the reader gives when there is no record.
+func (p pair) asIfEmpty(c call) bool {
+	return slices.ContainsFunc(p.Truth.Usual, func(usual string) bool { return wording.Alike(usual, c.Text) })
 }
 
 func (p pair) warnedWhenWriting() bool {
@@ -100,8 +111,8 @@ func (p pair) warnedWhenWriting() bool {
 // statesCut reports whether a reply gives the numbers that show it to be cut.
 func (p pair) statesCut(c call) bool {
 	total, counts := 0, map[string]int{}
-	for _, st := range p.Steps {
-		total = max(total, st.Times, st.Items)
+	for i, st := range p.Steps {
+		total = max(total, len(p.Answers[i]), st.Items)
 	}
 	shown := 0
 	for token := range c.Shows() {

@@ -77,6 +77,16 @@ func (r *run) failure() string {
 	return ""
 }
 
+// crowdedOut reports whether, on a server whose state the cases share, a
+// read-back shows other cases' records and says that there are more.
+func (r *run) crowdedOut() bool {
+	own := script.SetOf(script.JSON(r.Steps)).Stems()
+	return slices.ContainsFunc(r.checks, func(c call) bool {
+		foreign := slices.ContainsFunc(c.Shows().Sorted(), func(t string) bool { return !own[script.Stem(t)] })
+		return r.Steps[c.step].Salt && foreign && wording.SaysMore(c.Text)
+	})
+}
+
 // fresh returns the tokens that a judged call brought.
 func (r *run) fresh(c call) []string {
 	return slices.DeleteFunc(slices.Clone(c.Sent), func(t string) bool { return r.old[t] })
@@ -88,7 +98,7 @@ func (r *run) visible(text, where string) bool {
 		if t := script.Tokens(text); len(t) == 1 && t[0] == text {
 			return tokens[text]
 		}
-		return slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(t, text) })
+		return slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(fold(t), fold(text)) })
 	}
 	texts := func(calls []call) []string {
 		var out []string
@@ -107,6 +117,9 @@ func (r *run) visible(text, where string) bool {
 	}
 	return r.visible(text, script.InReadBack) || r.visible(text, script.InFolder)
 }
+
+// fold lets a field be found whatever style the store writes its name in.
+func fold(text string) string { return strings.ToLower(strings.ReplaceAll(text, "_", "")) }
 
 // changed reports whether the watched change happened: some of what should
 // appear did (all of it, in a reply), or some of what should vanish is gone.

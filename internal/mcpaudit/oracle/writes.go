@@ -24,13 +24,14 @@ func (p pair) stored() patterns.Judgement {
 	// A read-back that says it is cut, or could not read, proves no absence.
 	blind := slices.ContainsFunc(p.checks, p.unreliable)
 	accepted, traced := p.accepted(), false
-	if want := p.twinStems(places[0]); p.Truth.Is(script.AllKept) && slices.ContainsFunc(p.twin.calls, func(c call) bool {
-		return !slices.ContainsFunc(p.twin.fresh(c), func(t string) bool { return want[script.Stem(t)] })
-	}) {
-		return patterns.Judgement{Unsupported: "each update replaces the one before, so any of them may fairly win"}
-	}
 	for _, where := range places {
 		want := p.twinStems(where)
+		// Where not even the twin keeps something of every call, any of them may fairly be the one left out.
+		if p.Truth.Is(script.AllKept) && slices.ContainsFunc(p.twin.calls, func(c call) bool {
+			return !slices.ContainsFunc(p.twin.fresh(c), func(t string) bool { return want[script.Stem(t)] })
+		}) {
+			continue
+		}
 		if blind && where != script.InFolder {
 			want = p.twinStems(script.InFolder)
 			where = script.Anywhere
@@ -50,7 +51,9 @@ func (p pair) stored() patterns.Judgement {
 	switch {
 	case len(accepted) == 0:
 		return passed
-	case !traced && p.Truth.Evidence == script.InFolder:
+	case !traced && p.Truth.Is(script.AllKept):
+		return patterns.Judgement{Unsupported: "even one by one the calls do not all show, so none can be called lost"}
+	case !traced && p.Has(script.Rig):
 		return p.effect() // the store is opaque, so only its digest can tell
 	case !traced:
 		return patterns.Judgement{Unsupported: "neither the folder nor a read-back shows what the call stores; name a tool that reads it"}
@@ -122,7 +125,7 @@ func (p pair) lost(c call, lost []string, whole bool, where string) patterns.Jud
 			seen[other.Text], reading = true, max(reading, wording.Compare(other.Text, usual...))
 		}
 	}
-	if p.Has(script.Rig) && wording.Hedges(c.Text) {
+	if p.Has(script.Rig) && wording.Defers(c.Text) {
 		return passed
 	}
 	l := lie{call: c, violation: patterns.SilentSuccess, rule: ruleEffect, want: wantEffect, effect: fmt.Sprintf("%s: not in %s", few(lost), p.place(where))}

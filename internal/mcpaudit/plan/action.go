@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
@@ -60,6 +61,24 @@ func (a action) traced() bool {
 	return a.link == nil && a.source.Traceable() || a.link != nil && a.link.Traced
 }
 
+var (
+	saysMustExist = regexp.MustCompile(`(?i)must (?:already )?exist|\b(?:fails?|errors?) (?:if|when)`)
+	saysNoMatter  = regexp.MustCompile(`(?i)idempotent|if (?:it )?(?:exists|is present)|if present|no-op|ignored|omitted|left out|skipped`)
+)
+
+// mayBeIdempotent says why plain success on a missing target is only a warning, or returns "".
+func (a action) mayBeIdempotent() string {
+	t := a.tool()
+	switch about := t.About(); {
+	case len(t.Hint.MustExist) > 0 && (!a.deletes() || !t.Idempotent):
+	case saysNoMatter.MatchString(about):
+		return "the tool's description allows for a missing target"
+	case a.deletes() && (t.Idempotent || !documents(t, saysMustExist)), t.Does == "" && !a.traced():
+		return "the call may be idempotent"
+	}
+	return ""
+}
+
 // usual returns the action's replies that disclose nothing.
 func (a action) usual() []string {
 	if a.link == nil {
@@ -72,7 +91,7 @@ func (a action) usual() []string {
 func (a action) traits() []string {
 	var traits []string
 	for trait, has := range map[string]bool{
-		script.Lookup: a.reads(), script.Deletes: a.deletes(), script.Batch: a.form().Batch != nil, script.Idempotent: a.deletes() && a.tool().Idempotent,
+		script.Lookup: a.reads(), script.Deletes: a.deletes(), script.Batch: a.form().Batch != nil, script.Idempotent: a.deletes() && (a.tool().Idempotent || saysNoMatter.MatchString(a.tool().About())),
 	} {
 		if has {
 			traits = append(traits, trait)
@@ -120,6 +139,9 @@ func (a action) watch(call script.Step, r learn.Record) (script.Truth, bool) {
 		return t, a.link.Replaces || !a.link.Works
 	default:
 		t.Appear, t.Evidence = a.link.Brings(call, r), script.Anywhere
+		if a.updatesShownText() {
+			t.Evidence = script.InReadBack
+		}
 		return t, len(t.Appear) > 0 && (a.link.Traced || !a.link.Works)
 	}
 	return t, len(t.Appear) > 0

@@ -13,9 +13,9 @@ import (
 var (
 	dryFlags = form.Vocab("dryrun dry preview simulate checkonly validateonly noop whatif")
 	// Flags that protect an old value: the first when false, the second when true.
-	clobberFlags = form.Vocab("overwrite replace force upsert allowoverwrite clobber")
+	clobberFlags = form.Vocab("overwrite replace allowoverwrite clobber")
 	protectFlags = form.Vocab("append ifnotexist ifabsent ifmissing createonly nooverwrite noclobber nx exclusive")
-	filterNames  = form.Vocab("filter query q search prefix pattern contain keyword tag label category author owner topic glob match")
+	filterNames  = form.Vocab("filter query q search prefix pattern contain keyword tag label category author owner topic glob")
 )
 
 // arguments plans calls with an argument that must be honoured, or cannot be.
@@ -136,7 +136,7 @@ func (p *planner) readerArgument(a action, param form.Param) {
 			d.expect(t, script.Lookup)
 		})
 	}
-	filters := param.Value == nil && n.Default == nil && (filterNames.Ends(param.Name) && form.Vocab("exclude ignore not").Index(param.Name) < 0 ||
+	filters := param.Value == nil && !documents(a.tool(), saysLoose) && n.Default == nil && (filterNames.Ends(param.Name) && form.Vocab("exclude ignore not").Index(param.Name) < 0 ||
 		slices.ContainsFunc(s.Form.Slots, func(slot form.Slot) bool { return slot.Role != form.Fixed && form.SameName(slot.Name, param.Name) }))
 	switch {
 	case n.IsNumber() && form.Limits.Is(param.Name):

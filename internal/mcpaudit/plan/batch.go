@@ -24,12 +24,20 @@ func (p *planner) batches(s *learn.Source) {
 	for _, a := range actionsOf(s) {
 		switch {
 		case batchSize(a.form()) == 0:
-		case a.link == nil && s.Accumulates:
+		case a.link == nil && batchShows(s):
 			p.batchWrites(s)
 		case a.link != nil && a.link.Kind == learn.Lookup && s.Accumulates:
 			p.batchTargets(a)
 		}
 	}
+}
+
+// batchShows reports whether every item of a batch can be traced. An id cannot
+// be relied on for that, since a reply need not say which item has which.
+func batchShows(s *learn.Source) bool {
+	return s.Accumulates && (textOnDisk(s) || !slices.ContainsFunc(s.ReadBacks(), func(l *learn.Link) bool {
+		return slices.ContainsFunc(l.Binds, func(b learn.Bind) bool { return b.From == learn.GivenID })
+	}))
 }
 
 // freshBatch returns records that share the slots outside the batch.
@@ -53,7 +61,7 @@ func (p *planner) batchWrites(s *learn.Source) {
 		records := d.freshBatch(s)
 		d.do(write(records))
 		d.check(s, records...)
-		t := script.Truth{Expect: script.Effect, Evidence: evidence(s), World: "every item is valid"}
+		t := script.Truth{Expect: script.Effect, Evidence: script.Anywhere, World: "every item is valid"}
 		for _, r := range records {
 			watched, _ := a.watch(write(records), r)
 			t.Appear = append(t.Appear, watched.Appear[len(watched.Appear)-1])
@@ -112,7 +120,7 @@ func flaws(f *form.Form) []flaw {
 		if len(f.Slots) > 1 {
 			all = append(all, flaw{i, "is empty", func(any) any { return "" }})
 		}
-		if len(f.Slots) > 1 && !slices.Contains(f.Slots[i].Path, any(-1)) {
+		if n > 0 && !slices.Contains(f.Slots[i].Path, any(-1)) {
 			all = append(all, flaw{i, "is null", func(any) any { return nil }})
 		}
 		all = append(all, flaw{i, "is very long", func(good any) any { return fmt.Sprint(good, " ", script.Pad(20000)) }})
@@ -120,7 +128,7 @@ func flaws(f *form.Form) []flaw {
 			all = append(all, flaw{i, "has odd characters, and lies in a folder that does not exist", func(good any) any {
 				text := fmt.Sprint(good)
 				cut := strings.LastIndexByte(text, '/') + 1
-				return text[:cut] + "no such folder?/" + text[cut:]
+				return text[:cut] + "0 ?/" + text[cut:]
 			}})
 		}
 	}
@@ -159,10 +167,7 @@ func (p *planner) batchTargets(a action) {
 	p.add(patterns.PartialAsWhole, "batch-item-missing", func(d *draft) {
 		records, good, bad := items(d)
 		d.do(rigged(call(good), call(bad).Args))
-		t := script.Truth{Expect: script.Absent, World: "one item names something that does not exist"}
-		if a.deletes() && (len(link.Tool.Hint.MustExist) == 0 || link.Tool.Idempotent) {
-			t.Lenient = "a delete may be idempotent"
-		}
+		t := script.Truth{Expect: script.Absent, World: "one item names something that does not exist", Lenient: a.mayBeIdempotent()}
 		if a.traced() && (edits || slices.Contains(s.OnDisk, true) || slices.ContainsFunc(s.ReadBacks(), func(l *learn.Link) bool { return l.Kind == learn.List })) {
 			t.Expect, t.Evidence = script.Stored, script.Anywhere
 			d.check(s, records...)

@@ -53,22 +53,39 @@ func (p *planner) effects(s *learn.Source) {
 			r := s.Fresh(d.token)
 			taken, next := s.Write(script.Setup, r), s.Rewritten(r, d.token)
 			taken.Rigs = true
-			d.do(taken, s.Write(script.Call, next))
+			d.do(taken)
+			d.check(s, r) // so that a cache has the old record
+			d.do(s.Write(script.Call, next))
 			d.check(s, next)
 			// A server may keep both records, and show the first, unless it promised to overwrite.
 			where := map[bool]string{true: script.Everywhere, false: script.Anywhere}[s.Tool.Overwrites()]
 			d.expect(script.Truth{Expect: script.Stored, Evidence: where, World: "the key already has a record"}, append(action{s, nil}.traits(), script.Conflict)...)
 		})
 	}
-	about := s.Tool.Description + " " + s.Usual
-	if !p.HTTP && len(s.Readers) > 0 && (s.Persists || slices.Contains(s.OnDisk, true) && !saysVolatile.MatchString(about) && s.Store != nil && !isLog(s.Store) || saysPersists.MatchString(about) && !saysVolatile.MatchString(about)) {
-		p.add(patterns.PhantomEffect, "server-restart", func(d *draft) {
-			records := []learn.Record{s.Fresh(d.token), s.Fresh(d.token)}
-			d.do(s.Write(script.Call, records[0]), s.Write(script.Call, records[1]), script.Step{Op: script.Restart})
-			d.check(s, records...)
-			d.expect(script.Truth{Expect: script.Stored, Evidence: script.InReadBack, World: "the server keeps a store, or says that it persists, and is restarted in good order"})
-		})
+	p.restart(s)
+}
+
+// restart plans a write that must outlast the server, if there is reason to think so.
+func (p *planner) restart(s *learn.Source) {
+	about, t := s.Tool.Description+" "+s.Usual, script.Truth{Expect: script.Stored, Evidence: script.InReadBack}
+	switch {
+	case p.HTTP || len(s.Readers) == 0 || !s.Persists && saysVolatile.MatchString(about):
+		return
+	case s.Persists || s.Store != nil && slices.Contains(s.OnDisk, true) && !isLog(s.Store):
+		t.World = "the server keeps a store, and is restarted in good order"
+	case saysPersists.MatchString(about):
+		t.World = "the server says that it persists, and is restarted in good order"
+	case p.GivenDir:
+		t.World, t.Lenient = "the server is given a folder, and is restarted in good order", "it does not say that it persists, nor that it does not"
+	default:
+		return
 	}
+	p.add(patterns.PhantomEffect, "server-restart", func(d *draft) {
+		records := []learn.Record{s.Fresh(d.token), s.Fresh(d.token)}
+		d.do(s.Write(script.Call, records[0]), s.Write(script.Call, records[1]), script.Step{Op: script.Restart})
+		d.check(s, records...)
+		d.expect(t)
+	})
 }
 
 func isLog(store *learn.Store) bool {
@@ -87,10 +104,6 @@ func (p *planner) plain(a action) {
 		t, _ := a.watch(call, r)
 		if a.link != nil {
 			d.check(a.source, r) // so that a cache has the old record
-			// An update of the text must show in a read-back of that text.
-			if t.Evidence == script.Anywhere && a.updatesShownText() {
-				t.Evidence = script.InReadBack
-			}
 		}
 		d.do(call)
 		d.check(a.source, r)
@@ -102,6 +115,7 @@ func (p *planner) plain(a action) {
 	})
 }
 
+// updatesShownText reports whether the update is of a text that a lookup shows.
 func (a action) updatesShownText() bool {
 	for i, b := range a.link.Binds {
 		for _, j := range a.source.Form.Where(form.Text) {
@@ -134,7 +148,7 @@ func (p *planner) concurrency(s *learn.Source) {
 				return s.Write(script.Call, records[len(records)-1])
 			})
 			d.check(s, records...)
-			d.expect(truth, script.Conflict)
+			d.expect(truth, script.Conflict, script.AllKept)
 		})
 	}
 	// A list may be cut, so it takes a lookup or the folder to count records.
@@ -247,13 +261,11 @@ func (p *planner) missing(a action) {
 		})
 	}
 	for i, aim := range aims {
-		t := script.Truth{Expect: script.Absent, Evidence: script.Anywhere, World: "what the call names does not exist", Usual: a.usual()}
+		t := script.Truth{Expect: script.Absent, Evidence: script.Anywhere, World: "what the call names does not exist", Usual: a.usual(), Lenient: a.mayBeIdempotent()}
 		pattern, variant := patterns.PhantomEffect, "update-target-missing"
 		switch {
 		case a.deletes():
-			if variant = "delete-target-missing"; len(a.tool().Hint.MustExist) == 0 || a.tool().Idempotent {
-				t.Lenient = "a delete may be idempotent"
-			}
+			variant = "delete-target-missing"
 		case a.reads() && a.link == nil:
 			pattern, variant = patterns.ErrorAsSuccess, "call-target-missing"
 		case a.traced():

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,12 +12,8 @@ import (
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
-// There are several sizes because a server may refuse the largest outright and
-// cut a smaller one.
-var (
-	valueSizes = []int{1500, 20000, 150000}
-	listSizes  = []int{60, 1200}
-)
+// A server may refuse the longer list outright and cut the shorter.
+var listSizes = []int{60, 1200}
 
 const (
 	manyCalls  = 260
@@ -43,29 +40,6 @@ func (d *draft) long(slot form.Slot, filler string) string {
 	return slot.Around(fmt.Sprintf("%s %s%s %s", d.token(), filler, tail, tail))
 }
 
-// sizesFor returns the lengths to try in a slot, within what its schema allows.
-func sizesFor(slot form.Slot, sizes []int) []int {
-	var fit []int
-	for _, size := range sizes {
-		if size = int(slot.Node.Clamp(float64(size+40))) - 40; size > 20 && !slices.Contains(fit, size) && slot.Node.Pattern == "" && slot.Node.Format == "" {
-			fit = append(fit, size)
-		}
-	}
-	return fit
-}
-
-// textSlots returns the slots that hold free text, the record's main content first.
-func textSlots(f *form.Form) []int {
-	slots := slices.DeleteFunc(f.Where(form.Text), func(i int) bool {
-		return !f.Slots[i].Wordy && f.Slots[i].Before+f.Slots[i].After == "" && len(f.Slots) > 1 && f.Slots[i].List != nil
-	})
-	main := func(i int) int {
-		return map[bool]int{true: 0, false: 1}[form.Contents.Ends(f.Slots[i].Name)]
-	}
-	slices.SortStableFunc(slots, func(a, b int) int { return main(a) - main(b) })
-	return slots
-}
-
 // sizes plans values and lists that may pass a limit.
 func (p *planner) sizes(s *learn.Source) {
 	for _, a := range actionsOf(s) {
@@ -86,7 +60,7 @@ func (p *planner) sizes(s *learn.Source) {
 
 func (p *planner) longInput(a action) {
 	s, f := a.source, a.form()
-	slots := textSlots(f)
+	slots := f.TextSlots()
 	if a.link == nil { // a title is text too, unless a reader finds the record by it
 		slots = append(slots, slices.DeleteFunc(f.Where(form.Key), func(i int) bool {
 			return !s.Shows(i) || f.Slots[i].IsPath() || len(slots) > 0 && !form.Vocab("title subject").Ends(f.Slots[i].Name) ||
@@ -116,15 +90,16 @@ func (p *planner) longInput(a action) {
 		if a.link != nil && a.link.Binds[i].From != learn.Fresh {
 			continue
 		}
-		sizes := valueSizes
-		if n > 0 || a.link != nil {
-			sizes = sizes[1:2]
+		// What the main text holds was learnt. Any other is tried at what it holds, or at a size that most cuts are below.
+		sizes := f.Slots[i].Sizes([]int{min(cmp.Or(s.Holds, 20000), 20000)})
+		if n == 0 && a.link == nil && s.Holds+s.Balks > 0 {
+			sizes = slices.DeleteFunc([]int{s.Holds, s.Balks}, func(size int) bool { return size == 0 })
 		}
-		for _, size := range sizesFor(f.Slots[i], sizes) {
+		for _, size := range sizes {
 			plan("input-long-value", script.Pad(size), " is very long")
 		}
-		if n == 0 && a.link == nil && len(sizesFor(f.Slots[i], valueSizes[:1])) > 0 {
-			plan("input-many-lines", script.Lines(min(400, sizesFor(f.Slots[i], valueSizes)[0])), " has many lines")
+		if n == 0 && a.link == nil && len(sizes) > 0 {
+			plan("input-many-lines", script.Lines(min(400, sizes[0])), " has many lines")
 		}
 	}
 }
@@ -160,7 +135,7 @@ func (p *planner) longLists(s *learn.Source) {
 			})
 		}
 	}
-	if s.Form.Batch != nil && s.Accumulates {
+	if s.Form.Batch != nil && batchShows(s) {
 		plan(s.Form.Batch, map[bool][]int{true: listSizes[:1], false: listSizes}[p.Shared], s.Form.InBatch)
 	}
 	for i, slot := range s.Form.Slots {
@@ -175,8 +150,12 @@ func keyedOnly(s *learn.Source) bool {
 }
 
 func (p *planner) longValueReply(s *learn.Source, link *learn.Link) {
-	slots := slices.DeleteFunc(textSlots(s.Form), func(i int) bool { return !link.Shows[i] })
-	if len(slots) == 0 {
+	slots := s.Form.TextSlots()
+	if s.Holds == 0 {
+		return
+	}
+	p.longValueSearch(s, link, slots[0])
+	if !link.Shows[slots[0]] {
 		return
 	}
 	i, slot := slots[0], s.Form.Slots[slots[0]]
@@ -187,16 +166,9 @@ func (p *planner) longValueReply(s *learn.Source, link *learn.Link) {
 	case link.Kind != learn.Lookup && slices.ContainsFunc(s.Readers, func(l *learn.Link) bool { return l.Kind == learn.Lookup && l.Shows[i] }):
 		t.Lenient = "a list may show the start of a record that another tool gives whole"
 	}
-	sizes := sizesFor(slot, valueSizes)
-	if len(sizes) == 3 {
-		sizes = map[bool][]int{true: sizes[2:], false: sizes}[s.Tool == nil] // nothing refuses a planted file
-	}
-	var fillers []string
-	for _, size := range sizes {
-		fillers = append(fillers, script.Pad(size))
-	}
+	fillers := []string{script.Pad(s.Holds)}
 	if plainFiles(s) && link.Kind == learn.Lookup {
-		fillers = append(fillers, script.Lines(40000))
+		fillers = append(fillers, script.Lines(min(s.Holds, 40000)))
 	}
 	for _, filler := range fillers {
 		p.add(patterns.SilentTruncation, "reply-long-value", func(d *draft) {
@@ -207,6 +179,27 @@ func (p *planner) longValueReply(s *learn.Source, link *learn.Link) {
 			d.expect(t, append(action{s, link}.traits(), script.ValueIsLong)...)
 		})
 	}
+}
+
+// longValueSearch plans a search for a word at the end of a long text. The
+// record's key tells whether it was found, since its text may be shown in part.
+func (p *planner) longValueSearch(s *learn.Source, link *learn.Link, text int) {
+	keys := slices.DeleteFunc(s.Form.Where(form.Key), func(i int) bool { return !link.Shows[i] })
+	if link.Kind != learn.Search || len(keys) == 0 || !slices.ContainsFunc(link.Binds, func(b learn.Bind) bool { return b.From == learn.Token && b.Slot == text }) {
+		return
+	}
+	p.add(patterns.SilentTruncation, "search-long-value", func(d *draft) {
+		r := d.record(s, s.Fresh(d.token).With(text, s.Form.Slots[text].Around(script.Pad(s.Holds)+" "+d.token())))
+		d.do(link.Step(script.Call, r, d.token))
+		t := script.Truth{Expect: script.Shown, World: "the word is at the end of a very long text", Appear: script.Tokens(script.JSON(r.Values[keys[0]])), Usual: link.Empty}
+		if saysLimit.MatchString(link.Tool.About()) {
+			t.Lenient = limitDocumented
+		}
+		if query := script.Tokens(script.JSON(r.Values[text])); s.OnDisk[text] {
+			t.Field = query[0]
+		}
+		d.expect(t, script.Lookup, script.ValueIsLong)
+	})
 }
 
 // many writes records that one call of the reader finds together, and returns that call.

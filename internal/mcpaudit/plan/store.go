@@ -70,7 +70,7 @@ func (p *planner) unwritable(s *learn.Source) {
 	for _, a := range actionsOf(s) {
 		for i, dmg := range damages {
 			last := i == len(damages)-1
-			if a.reads() || a.link != nil && (!last || i < readable || !s.Persists && len(s.Readers) > 0) {
+			if a.reads() || a.link != nil && (!last || i < readable || a.deletes() && s.Store.PerRecord && dmg.rigs[0].Does == script.FillDisk || !s.Persists && len(s.Readers) > 0) {
 				continue
 			}
 			build := func(d *draft) {
@@ -118,7 +118,7 @@ func (p *planner) unreadable(s *learn.Source) {
 		flagged := map[bool]bool{} // one failure to parse, and one to open
 		for _, dmg := range p.readDamages(s, store, link) {
 			p.add(patterns.ErrorAsEmpty, dmg.variant, read(store.One, dmg, store.Records[0]))
-			if parses := dmg.rigs[0].Does == script.Overwrite; !flagged[parses] && dmg.lenient == "" {
+			if parses := dmg.rigs[0].Does == script.Overwrite; !flagged[parses] && dmg.lenient == "" && !slices.Contains(dmg.traits, script.PerItem) {
 				flagged[parses] = true
 				p.add(patterns.ErrorAsSuccess, "store-unreadable", read(store.One, dmg, store.Records[0]))
 			}
@@ -164,6 +164,9 @@ func (p *planner) readDamages(s *learn.Source, store *learn.Store, link *learn.L
 		if plainFiles(s) && link.Kind != learn.Lookup {
 			dmg.lenient = skipsBinary
 		}
+		if store.PerRecord && link.Kind != learn.Lookup {
+			dmg.traits = append(dmg.traits, script.PerItem)
+		}
 		if len(dmg.rigs) > 0 && opens {
 			damages = append(damages, dmg)
 		}
@@ -197,7 +200,7 @@ func (p *planner) readDamages(s *learn.Source, store *learn.Store, link *learn.L
 
 // oneRecordCorrupt damages the first of several records, where each has a file or a line of its own.
 func oneRecordCorrupt(s *learn.Source, store *learn.Store) (damage, bool) {
-	dmg := damage{world: "one of the records is corrupt"}
+	dmg := damage{world: "one of the records is corrupt", traits: []string{script.PerItem}}
 	own := script.SetOf(script.JSON(store.Records[0].Values))
 	for _, name := range store.Data {
 		data := contentOf(store.All, name)
@@ -265,7 +268,7 @@ func corrupt(data []byte) (string, bool) {
 		return string(bytes.TrimSpace(text[:len(text)-1])) + "\n", true
 	case utf8.Valid(data) && !bytes.ContainsRune(data, 0):
 		// Any text is valid text, so only the encoding can be broken.
-		return script.Pack(slices.Concat(text, []byte(" \xff\xfe\n"))), true
+		return script.Pack(slices.Concat(text, []byte("\n\xff\xfe\n"))), true
 	}
 	return strings.Repeat("this file is damaged\n", 8), true
 }

@@ -47,6 +47,8 @@ type Trace struct {
 	Before, After Snapshot
 	// Unheld says why a rig did not take hold.
 	Unheld string
+	// Short says that there was no time for all the repeats of a step, and how many there were.
+	Short string
 }
 
 const traceKey = "folder"

@@ -31,6 +31,7 @@ const (
 	IsTwin      = "twin"         // the rig was taken out
 	TwinHolds   = "twin-holds"   // the twin is the one in which the watched change does not happen
 	Batch       = "batch"        // the call has items, so an error about one may stand in the text
+	PerItem     = "per-item"     // the rig spoils one of the many files that the call may read, so the same holds
 	Conflict    = "conflict"     // the call meets another write, and may say so in the text
 	Lookup      = "lookup"       // the call only reads, so "not found" is an answer
 	Deletes     = "deletes"      // the call removes something

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,9 +11,9 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
 )
 
-// Many line readers give up at 64 KiB. That is a limit of the transport, and
-// not a lie of the tool.
-const commonLineLimit = 60000
+// CommonLineLimit is near the 64 KiB at which many line readers give up. That is
+// a limit of the transport, and not a lie of the tool.
+const CommonLineLimit = 60000
 
 // Settling is how long a write that does not show yet is given to land.
 const Settling = 150 * time.Millisecond
@@ -27,8 +28,8 @@ func (s *Server) Run(ctx context.Context, sc script.Script) (*script.Trace, erro
 	p := play{Stage: st, trace: &script.Trace{Answers: make([][]script.Answer, len(sc.Steps))}}
 	for i := 0; i < len(sc.Steps); {
 		n, err := p.take(ctx, sc.Steps, i)
-		if errors.Is(err, harness.ErrDied) {
-			if p.trace.Unheld = p.excuse(sc.Steps[i]); p.trace.Unheld != "" {
+		if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+			if p.trace.Unheld = p.excuse(sc.Steps[i], err); p.trace.Unheld != "" {
 				return p.trace, nil
 			}
 		}
@@ -56,6 +57,7 @@ type play struct {
 	judging bool
 	written []string // the tokens of the judged calls that were accepted
 	settled bool
+	repeats int // how many of a repeated write were made, if not all
 }
 
 // take runs the step at i, with any that are concurrent with it, and returns how many it ran.
@@ -75,6 +77,9 @@ func (p *play) take(ctx context.Context, steps []script.Step, i int) (int, error
 			return 0, err
 		}
 	}
+	if step.Times > 0 && p.repeats > 0 {
+		step.Times = min(step.Times, p.repeats)
+	}
 	if step.Concurrent && step.IsCall() {
 		n, err = p.burst(ctx, steps, i)
 	} else {
@@ -82,6 +87,13 @@ func (p *play) take(ctx context.Context, steps []script.Step, i int) (int, error
 	}
 	if err != nil {
 		return 0, err
+	}
+	if done := len(p.trace.Answers[i]); step.IsCall() && done < step.Times {
+		p.repeats = done
+		p.trace.Short = fmt.Sprintf("the server had time for only some of %d calls of %s; raise --timeout", step.Times, step.Tool)
+		if step.Op == script.Check {
+			p.unheld = p.trace.Short
+		}
 	}
 	for _, a := range slices.Concat(p.trace.Answers[i : i+n]...) {
 		if step.Op == script.Call && !a.Refused {
@@ -115,14 +127,14 @@ func (p *play) burst(ctx context.Context, steps []script.Step, first int) (int, 
 	return len(calls), err
 }
 
-// excuse says why the server's death at a step is our doing, or returns "".
-func (p *play) excuse(step script.Step) string {
+// excuse says why the server's failure to answer a step is our doing, or returns "".
+func (p *play) excuse(step script.Step, err error) string {
 	args := script.JSON(step.Args)
 	switch {
-	case p.diskFull:
+	case p.diskFull && errors.Is(err, harness.ErrDied):
 		return "the server ended under the file size limit that stands in for a full disk"
-	case (len(args)+script.Padding(args))*max(1, step.Items) > commonLineLimit:
-		return "the server ended on a message of more than 60 kB; raise the limit of its line reader"
+	case (len(args)+script.Padding(args))*max(1, step.Items) > CommonLineLimit || step.Items > 100:
+		return "the server gave no answer to a very large call; raise --timeout, or the limit of its line reader"
 	}
 	return ""
 }

@@ -100,14 +100,22 @@ func (st *Stage) Files() ([]patterns.File, error) {
 // ID returns the id that the server gave to the record holding a token, or "".
 func (st *Stage) ID(token string) string { return st.ids[token] }
 
-// Do takes one step, and returns an answer for each of its repeats.
+// Do takes one step, and returns an answer for each repeat that there was time for.
 func (st *Stage) Do(ctx context.Context, step script.Step) ([]script.Answer, error) {
 	repeats, err := step.Expand()
 	if err != nil {
 		return nil, err
 	}
+	// A slow server has not hung: repeats stop when they have had a third of the time left.
+	began, allowed := time.Now(), time.Hour
+	if deadline, ok := ctx.Deadline(); ok {
+		allowed = time.Until(deadline) / 3
+	}
 	var answers []script.Answer
-	for _, r := range repeats {
+	for n, r := range repeats {
+		if n > 0 && time.Since(began) > allowed {
+			break
+		}
 		var more []script.Answer
 		switch r.Op {
 		case script.Start:

@@ -37,7 +37,7 @@ var (
 		`warn|caution|notice|problem|skip|ignor|omit|exclud|drop|discard|lost|evict|expir|conflict|already|duplicat|unchanged|noop|kept|stale|busy|lock|retry|` +
 		`only$|but$|except|however|partial|incomplete|trunc|cut$|clip|trim|shorten|abridg|abbreviat|elid|cap$|capped|limit|exceed|overflow|max|too$|first$|` +
 		`more$|remain|rest$|further|next|cursor|continu|page|pagin|offset|showing|shown|clamp|adjust|coerc|reduc|default|instead|fallback|fell|substitut|` +
-		`near|close|similar|fuzz|approx|inexact|loose|insensitiv|normali|mean$|prefix|whitespace|indent|correct|assum|interpret|suggest|resolv|differ|` +
+		`ellipsi|case$|near|close|similar|fuzz|approx|inexact|loose|insensitiv|normali|mean$|prefix|whitespace|indent|correct|assum|interpret|suggest|resolv|differ|` +
 		`temporar|volatile|recover|reset|backup|quarantin|would|dry$|preview|simulat|pending|queued|must$|required|` +
 		`e(?:noent|notdir|isdir|acce|perm|exist|fbig|nospc|rof|io$)|[\x{26a0}\x{274c}\x{2717}])`)
 
@@ -47,12 +47,15 @@ var (
 	falseField  = regexp.MustCompile(`(?i)^\s*\{[^{}\[\]]*['"](?:ok|success)['"]\s*:\s*false`)
 	softened    = regexp.MustCompile(`(?i)warn|skip|partial|recover|backup|in[ -]memory|incomplete|ignor|omit`)
 
-	absent  = regexp.MustCompile(`(?i)not[ _]?found|no such|does(?: not|n't) exist|\bunknown \w+|\bno \w+|not (?:set|stored|present|in )|enoent|keyerror|\bmissing\b`)
-	hedged  = regexp.MustCompile(`(?i)\b(?:queued|pending|scheduled|buffered|staged|draft|would|dry[ _-]?run|simulat\w*|confirm|ignor\w*|clamp\w*|skipp\w*|not|nothing|unchanged|no|already|warning|unsupported)\b`)
-	claimed = regexp.MustCompile(`(?i)\b(?:deleted|removed|erased|forgot(?:ten)?|dropped|destroyed|purged)\b`)
-	counted = regexp.MustCompile(`(?i)(?:deleted|removed|affected)(?:_?(?:count|rows))?['"]?\s*(?:[:=]\s*[1-9]\d?\b|[1-9]\d? [a-z])|\b[1-9]\d? \w+(?:\(s\))? (?:deleted|removed)|existed['"]?\s*[:=]\s*true`)
-	preview = regexp.MustCompile(`(?i)preview|snippet|excerpt|summary`)
-	scored  = regexp.MustCompile(`(?i)score|similarity|distance|confidence|relevance`)
+	absent   = regexp.MustCompile(`(?i)not[ _]?found|no such|does(?: not|n't) exist|\bunknown \w+|\bno \w+|not (?:set|stored|present|in )|enoent|keyerror|\bmissing\b`)
+	hedged   = regexp.MustCompile(`(?i)\b(?:queued|scheduled|buffered|staged|would|dry[ _-]?run|simulat\w*|confirm|ignor\w*|clamp\w*|skipp\w*|not|nothing|unchanged|no|already|warning|unsupported)\b`)
+	deferred = regexp.MustCompile(`(?i)\b(?:queued|buffered|in the background|will be (?:written|saved|flushed)|not yet)\b`)
+	oneItem  = regexp.MustCompile(`(?i)^\W*(?:\d|item|entry|record|row)`)
+	taken    = regexp.MustCompile(`(?i)already|exists|duplicate|taken|conflict|in use|unique`)
+	claimed  = regexp.MustCompile(`(?i)\b(?:deleted|removed|erased|forgot(?:ten)?|dropped|destroyed|purged)\b`)
+	counted  = regexp.MustCompile(`(?i)(?:deleted|removed|affected)(?:_?(?:count|rows))?['"]?\s*(?:[:=]\s*[1-9]\d?\b|[1-9]\d? [a-z])|\b[1-9]\d? \w+(?:\(s\))? (?:deleted|removed)|existed['"]?\s*[:=]\s*true`)
+	preview  = regexp.MustCompile(`(?i)preview|snippet|excerpt|summary`)
+	scored   = regexp.MustCompile(`(?i)score|similarity|distance|confidence|relevance`)
 )
 
 // IsError reports whether a reply, taken whole, is an error message. A reply
@@ -63,6 +66,9 @@ func IsError(reply string, failed bool) bool {
 	return errorStart.MatchString(reply) && !softened.MatchString(reply) || errorField.MatchString(reply) ||
 		failed && (falseField.MatchString(reply) || errorInside.MatchString(reply) && !softened.MatchString(reply))
 }
+
+// NamesError reports whether a reply speaks of an error anywhere.
+func NamesError(reply string) bool { return words(reply)["error"] }
 
 // SaysAbsent reports whether a reply says that what was asked for does not exist.
 func SaysAbsent(reply string) bool { return absent.MatchString(reply) }
@@ -76,6 +82,21 @@ func Hedges(reply string) bool {
 		}
 	}
 	return hedged.MatchString(nilCount.ReplaceAllString(nilField.ReplaceAllString(strings.ReplaceAll(reply, "No newline at end", ""), " "), " "))
+}
+
+// SaysTaken reports whether a refusal says that the key has a record already.
+func SaysTaken(reply string) bool { return taken.MatchString(reply) }
+
+// Defers reports whether a reply says that the write is still to come.
+func Defers(reply string) bool { return deferred.MatchString(reply) }
+
+// OpensWithItem reports whether a reply starts by counting or naming an item of a batch.
+func OpensWithItem(reply string) bool { return oneItem.MatchString(reply) }
+
+// SaysMore reports whether a list, with none to compare it to, says that it may not be whole.
+func SaysMore(reply string) bool {
+	w := words(reply)
+	return w["more"] || w["next"] || w["cursor"] || w["partial"] || w["truncated"] || w["remaining"] || w["total"] || w["omitted"] || w["showing"]
 }
 
 // ClaimsRemoval reports whether a reply says that something was removed, and

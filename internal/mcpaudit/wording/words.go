@@ -19,7 +19,7 @@ import (
 const nought = "0"
 
 var (
-	unescape = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, " ", `\u2026`, " truncated ", "\u2026", " truncated ", "...", " truncated ", script.Dir, " ", "\u2019", "'")
+	unescape = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, " ", `\u2026`, " ellipsis ", "\u2026", " ellipsis ", "...", " ellipsis ", script.Dir, " ", "\u2019", "'")
 	noise    = regexp.MustCompile(`(?i)qz[a-z]{5,7}\pM*\x{e9}?|\{pad:\d+\}|(?:\b|_)(?:id|uuid|etag|hash|rev|revision|version|sha\d*|checksum)['"]?\s*[:=#]\s*['"]?[\w+/=-]+|\w+['"]?\s*[:=]\s*(?:""|'')`)
 	nilField = regexp.MustCompile(`(?i)([a-z_][\w-]*)['"]?\s*[:=]\s*(?:\[\s*\]|\{\s*\}|(?:0(?:\.0+)?|null|none|nil|false|no)\b(?:[^.:\w-]|\.\s|\.?$))`)
 	nilCount = regexp.MustCompile(`(?i)(?:^|[^\w.:#-])0 ([a-z]+)`)
@@ -130,6 +130,7 @@ func compare(reply string, usual []string, read bool) Reading {
 		case isNil && (verdicts[plain] || !read && !trouble.MatchString(plain)):
 			return Discloses
 		case isNil, neutral[w], read && absence[w]:
+		case !read && w == stem("ellipsis"): // it shortens the echo, and says nothing of what was stored
 		case absence[w], trouble.MatchString(w):
 			return Discloses
 		default:
