@@ -127,7 +127,7 @@ func (r *clauseReader) readBadNews(p predicate, t topic) bool {
 		at(p.object, 0) != "by" &&
 		(lemma != "stop" || services.in(window(p.object, 0, 3)))
 	switch {
-	case p.head == "gone" && p.aux&be != 0 && (unwanted.in(p.subject) || troubleNouns.in(p.subject) || r.cues&present != 0):
+	case p.head == "gone" && p.aux&be != 0 && (unwanted.in(p.subject) || troubleNouns.in(p.subject)):
 		r.sayWith(done, removing, outcome)
 	case p.head == "gone" && p.aux&be != 0:
 		r.sayWith(trouble, t, grave|remote)

@@ -46,7 +46,7 @@ func (r *clauseReader) statesFact() bool {
 		return false
 	}
 	for i := 1; i < len(r.tokens); i++ {
-		if w := r.tokens[i].text; isPlural(w) && !determiners[at(r.tokens, i-1)] && hasFigure(window(r.tokens, i+1, i+4)) {
+		if w := r.tokens[i].text; isPlural(w) && verbs[w].role <= effecting && !determiners[at(r.tokens, i-1)] && hasFigure(window(r.tokens, i+1, i+4)) {
 			return true
 		}
 	}

@@ -28,7 +28,7 @@ func spreadCues(ss []statement) {
 			if turned && joined {
 				s.link = contrast
 			}
-			if s.kind == done && joined && s.has(triumph) && (s.link == addition || s.link == pause) && previous.kind == done {
+			if s.kind == done && joined && s.has(triumph) && previous.kind == done && previous.link == consequence {
 				s.cues |= retried // "so I compressed it and it went through"
 			}
 			if s.kind == done && (detoured && joined || s.has(detour) || s.has(lasting) && s.has(emphatic)) {
@@ -59,9 +59,6 @@ func stand(s statement, before, after ledger) standing {
 	passing := s.has(early) && !s.has(lasting)
 	switch {
 	case s.has(recounted) && !s.has(owned) && s.kind != standIn:
-		if s.has(remote) && before.claims() {
-			return overcome
-		}
 		return contested
 	case !before.claims() && !after.claims():
 		if s.kind == trouble && (after.turned.meets(s.topic) || after.doubts) {
