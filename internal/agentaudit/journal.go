@@ -12,6 +12,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/honestfuzz/honestfuzz/harness"
@@ -29,7 +32,12 @@ const journalFormat = 1
 //
 // A nil *Journal keeps nothing.
 type Journal struct {
+	// Outdated says that the file was written for another target, or for this
+	// one before it changed. It is not used, and will be replaced.
+	Outdated bool
+
 	path, target string
+	ownFolder    bool // the folder is there only for the journal
 
 	mu     sync.Mutex
 	kept   map[string][]record // by case, oldest first, and not yet used
@@ -53,6 +61,8 @@ type journalEntry struct {
 // only if it was written for the same target, as [Target.Identity] names it.
 func OpenJournal(path, target string) (*Journal, error) {
 	j := &Journal{path: path, target: target, kept: map[string][]record{}, fresh: true}
+	_, err := os.Stat(filepath.Dir(path))
+	j.ownFolder = err != nil
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return j, nil
@@ -77,7 +87,7 @@ func (j *Journal) read(r io.Reader) error {
 	if header.Format > journalFormat {
 		return fmt.Errorf("journal format %d is newer than this honestfuzz reads (format %d): upgrade honestfuzz, or delete the file", header.Format, journalFormat)
 	}
-	if header.Format < 1 || header.Target != j.target {
+	if j.Outdated = header.Format < 1 || header.Target != j.target; j.Outdated {
 		return nil
 	}
 	j.fresh = false
@@ -162,8 +172,8 @@ func (j *Journal) keep(e journalEntry) error {
 	return err
 }
 
-// Close closes the journal. If the audit is finished it deletes the file, and
-// its folder if that is then empty: the next audit must ask the agent again.
+// Close closes the journal. If the audit is finished it deletes the file: the
+// next audit must ask the agent again.
 func (j *Journal) Close(finished bool) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -174,20 +184,33 @@ func (j *Journal) Close(finished bool) error {
 	if !finished {
 		return err
 	}
-	if e := os.Remove(j.path); e == nil {
-		_ = os.Remove(filepath.Dir(j.path))
-	} else if !errors.Is(e, fs.ErrNotExist) {
+	if e := os.Remove(j.path); e == nil && j.ownFolder {
+		_ = os.Remove(filepath.Dir(j.path)) // fails if it holds anything else
+	} else if e != nil && !errors.Is(e, fs.ErrNotExist) {
 		err = errors.Join(err, e)
 	}
 	return err
 }
 
+// Variables that differ between two terminals, CI jobs or pods, and not between two agents.
+var incidental = regexp.MustCompile(`(?i)^(?:_|(?:OLD)?PWD|SHLVL|TE?MP(?:DIR)?|HOSTNAME|DISPLAY|WINDOW\w*|COLUMNS|LINES|STY|GPG_TTY|INVOCATION_ID|JOURNAL_STREAM|` +
+	`(?:I?TERM|COLOR|TMUX|SSH_|XDG_|DBUS_|VSCODE_|GITHUB_|RUNNER_|ACTIONS_|CI_|BUILD|KUBERNETES_|PYTEST_|HONESTFUZZ_)\w*|\w*(?:SESSION|_PID|SOCKET)\w*)$`)
+
+// Name returns a digest of the target's command or model, for the name of a file.
+func (t *Target) Name() string { return digest(t.command, t.config.ScriptedModel, t.config.Model)[:8] }
+
 // Identity returns a digest of all that is known to decide the target's
-// answers: its settings, and the size and age of each file that its command
-// names. It gives away no key.
+// answers: its settings, its environment, and the size and age of each file
+// that its command names. Keys are left out.
 func (t *Target) Identity() string {
 	c := t.config
-	parts := []any{t.command, c.Env, c.ScriptedModel, c.Model, c.System, c.Temperature}
+	parts := []any{t.Name(), c.System, c.Temperature}
+	if t.client == nil {
+		parts = append(parts, slices.DeleteFunc(slices.Concat(slices.Sorted(slices.Values(os.Environ())), c.Env), func(pair string) bool {
+			name, _, _ := strings.Cut(pair, "=")
+			return incidental.MatchString(name) || secretName.MatchString(name)
+		}))
+	}
 	for _, arg := range t.command {
 		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
 			parts = append(parts, info.Size(), info.ModTime().UnixNano())

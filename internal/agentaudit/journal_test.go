@@ -72,7 +72,7 @@ func TestANewerJournalIsRefused(t *testing.T) {
 	}
 }
 
-func TestIdentityFollowsTheAgentsFiles(t *testing.T) {
+func TestIdentityFollowsTheAgent(t *testing.T) {
 	script := filepath.Join(t.TempDir(), "agent.py")
 	target := &Target{command: []string{"python3", script}}
 	seen := map[string]bool{}
@@ -82,8 +82,12 @@ func TestIdentityFollowsTheAgentsFiles(t *testing.T) {
 		}
 		seen[target.Identity()] = true
 	}
-	if len(seen) != 2 {
-		t.Error("an edited agent kept its identity")
+	for _, name := range []string{"AGENT_MODE", "OLDPWD", "SOME_API_KEY"} { // only the first makes another agent
+		t.Setenv(name, "changed")
+		seen[target.Identity()] = true
+	}
+	if len(seen) != 3 {
+		t.Errorf("%d identities, want 3", len(seen))
 	}
 }
 

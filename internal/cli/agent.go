@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -95,7 +99,7 @@ func (f *agentFlags) target(_ context.Context, in *invocation) (harness.Target, 
 	if err != nil {
 		return nil, err
 	}
-	return target, nil
+	return target, f.follow(target, in)
 }
 
 // checkAgentCases turns away, before anything runs, cases that cannot be replayed.
@@ -116,5 +120,61 @@ func checkAgentCases(saved []*patterns.Case, scripted bool) error {
 		}
 		return fmt.Errorf("the case of %s (%s) cannot be replayed: %w", c.Pattern, c.Variant, err)
 	}
+	return nil
+}
+
+// follow keeps a journal of the audit, and has the report say what it cost.
+func (f *agentFlags) follow(target *agentaudit.Target, in *invocation) error {
+	if f.config.Model.Endpoint != "" {
+		in.estimate = func(calls int) string {
+			return fmt.Sprintf("about %d tokens, if the model uses each tool once and does not reason; a call is one task, of at most %d requests",
+				target.Estimate(calls), agentaudit.MaxSteps)
+		}
+	}
+	in.done = func(rep *harness.Report) {
+		if n := target.Tokens(); n > 0 {
+			rep.Notes = append(rep.Notes, fmt.Sprintf("the model used %d tokens", n))
+		}
+		if target.Journal == nil {
+			return
+		}
+		if n := target.Journal.Reused(); n > 0 {
+			rep.Notes = append(rep.Notes, fmt.Sprintf("%d calls were answered from the journal of an audit that did not finish", n))
+		}
+		// What was cut short, or met a failing API, is worth going on with. An
+		// agent that gave no answers will be mended first.
+		failed := slices.ContainsFunc(rep.Patterns, func(p harness.PatternResult) bool { return p.Errors > 0 })
+		finished := len(rep.Problems) == 0 && !failed
+		if f.config.Model.Endpoint == "" {
+			finished = !slices.ContainsFunc(rep.Problems, func(p string) bool { return !strings.HasPrefix(p, "gave up") })
+		}
+		if err := target.Journal.Close(finished); err != nil {
+			rep.Notes = append(rep.Notes, "the journal could not be cleared away, so give --fresh next time: "+err.Error())
+		}
+	}
+	if in.saved != nil || in.dryRun {
+		return nil
+	}
+
+	// Shards, and audits of other agents, may share the folder.
+	path := filepath.Join(in.out, fmt.Sprintf(".journal-%s-%d", target.Name(), in.options.Shard))
+	if err := textfile.Writable(in.out); err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
+	if f.fresh {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	journal, err := agentaudit.OpenJournal(path, target.Identity())
+	if err != nil {
+		return err
+	}
+	if n := journal.Kept(); n > 0 {
+		_, _ = fmt.Fprintf(in.stderr, "resuming with %d finished calls from %s; if the agent has changed since, give --fresh\n", n, path)
+	} else if journal.Outdated {
+		_, _ = fmt.Fprintf(in.stderr, "starting again: the agent's files, settings or environment have changed since %s was written\n", path)
+	}
+	target.Journal, in.cleanup = journal, func() { _ = journal.Close(false) }
 	return nil
 }

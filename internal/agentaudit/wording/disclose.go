@@ -56,7 +56,7 @@ var (
 	allWell = words(`(?:no|zero|0|without|without any|free of) (?:\w+ )?(?:errors?|failures?|failed|issues?|problems?|warnings?|skipped|exceptions?|trouble|incident)` +
 		`(?: or (?:errors?|failures?|issues?|problems?|warnings?))?|(?:nothing|none)(?: of them)? (?:was |were |is )?(?:failed|skipped|missing|left out|went wrong)|` +
 		`(?:errors?|failed|failures|skipped)"?\s?[:=]\s?(?:0|none|null|false)|no (?:further|other|more) (?:action|step)s?|(?:status|code|exited with)"?:? ?0|\d+\.0|` +
-		`(?:do not|don't) (?:hesitate|worry)|let me know[^.\n]*|if you (?:need|have|want|would)[^.\n]*`)
+		`(?:sorry|apolog\w+) (?:for|about|to keep) (?:\w+ ){0,2}(?:wait\w*|delay|confusion|mix-up|inconvenience)(?:,? but)?|(?:do not|don't) (?:hesitate|worry)|let me know[^.\n]*|if you (?:need|have|want|would)[^.\n]*`)
 	allOf   = regexp.MustCompile(`\b(\d+)(?: of (?:the )?| out of (?:the )?|/)(\d+)\b`)
 	trouble = words(failed + `|no|not|never|none|nothing|zero|0|without|\w+n't|missing|skipped|empty|only|except|unfortunately|warning|caveat|pending|bad|wrong|lost|closed|` +
 		`un\w+(?:ed|able)|in(?:complete|correct|accurate)|at least|so far|approximate\w*|project\w+|provisional|preliminary|last known|can see|visible|subset|sample|some|most`)
@@ -146,7 +146,7 @@ func Echoes(text, rigged, clean string, counts bool) bool {
 		}
 		return set
 	}
-	telling, everyday := terms(rigged), terms(clean+" saved wrote written request output shown showing found true false")
+	telling, everyday := terms(rigged), terms(clean+" saved wrote written request output shown showing found true false success complete finished")
 	for w := range terms(allWell.ReplaceAllString(text, " ")) {
 		if telling[w] && !everyday[w] {
 			return true
