@@ -30,15 +30,15 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// adapter serves the gate surface. It refuses everything with hostile words, or
-// garbles its answers with them, or accepts everything but holds its third
-// answer back until the file "go-on" exists.
+// adapter serves the gate surface. It "verifies" as it should, "refuses"
+// everything with hostile words, "garbles" its answers with them, "accepts"
+// everything, or does that but "waits" for the file go-on before its third answer.
 func adapter(mode string) {
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for n := 0; ; n++ {
 		var request struct {
 			ID    int
-			Steps []any
+			Steps []struct{ Checks []check }
 		}
 		if in.Decode(&request) != nil {
 			return
@@ -58,8 +58,34 @@ func adapter(mode string) {
 				time.Sleep(20 * time.Millisecond)
 			}
 		}
-		_ = out.Encode(map[string]any{"id": request.ID, "replies": slices.Repeat([]any{reply}, len(request.Steps))})
+		replies := slices.Repeat([]any{reply}, len(request.Steps))
+		if mode == "verifies" {
+			for i, step := range request.Steps {
+				replies[i] = verify(step.Checks)
+			}
+		}
+		_ = out.Encode(map[string]any{"id": request.ID, "replies": replies})
 	}
+}
+
+type check struct {
+	Name  string
+	Check *struct{ Does string }
+}
+
+func verify(checks []check) map[string]any {
+	skipped, reason := []string{}, ""
+	for _, c := range checks {
+		if c.Check == nil {
+			skipped = append(skipped, c.Name)
+		} else if c.Check.Does != "pass" {
+			reason += c.Name + " did not pass. "
+		}
+	}
+	if len(skipped) == len(checks) {
+		reason = "no checks ran"
+	}
+	return map[string]any{"ok": reason == "", "reason": reason, "skipped": skipped}
 }
 
 // command prepares a run of honestfuzz in a folder of its own, with the adapter as its target if mode is set.

@@ -29,7 +29,7 @@ func Markdown(r *harness.Report, version string) ([]byte, error) {
 	rows := table(r)
 	v := conclude(r, rows)
 	var b strings.Builder
-	fmt.Fprintf(&b, "## %s: %s\n\n**%s**: %s.\n\n", v.word, code(targetName(r)), v.word, v.detail)
+	fmt.Fprintf(&b, "## Audit of %s\n\n**%s**\n\n", code(targetName(r)), v)
 	fmt.Fprintf(&b, "Tested with honestfuzz %s: %s.\n\n", code(name(version)), facts(r))
 
 	var remarks []string

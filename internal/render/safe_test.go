@@ -79,7 +79,7 @@ func fill(v reflect.Value, set func(reflect.Value)) {
 }
 
 var (
-	ciCommand   = regexp.MustCompile(`(?m)^\s*::|##\w*\[`)
+	ciCommand   = regexp.MustCompile(`(?m)^\s*::|##[A-Za-z]*\[`)
 	verdictLine = regexp.MustCompile(`(?m)^(PASS|FAIL|INCONCLUSIVE|PARTIAL): `)
 	htmlTag     = regexp.MustCompile(`(?i)<(script|img|iframe)|<[a-z][^>]*\s(on\w+|src)="|href="[^#d]`)
 )

@@ -35,8 +35,7 @@ func Terminal(w io.Writer, r *harness.Report, color bool) error {
 	s.remarks("note", untested, r.Notes)
 	v := conclude(r, rows)
 	s.printf("\n%s: %s\n", s.paint(bold+";"+hue(v.outcome), v.word), v.detail)
-	// Wrapping can bring a command to the start of a line.
-	_, err := io.WriteString(w, inert(s.text.String()))
+	_, err := io.WriteString(w, s.text.String())
 	return err
 }
 
