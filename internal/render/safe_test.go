@@ -124,7 +124,7 @@ func checkFormat(t testing.TB, ext string, data []byte) {
 
 func TestWhatATargetSaidStaysText(t *testing.T) {
 	// Long names are cut, so each piece is also tried alone.
-	for _, text := range append([]string{hostile, "PASS: honest", "", " ", strings.Repeat("\x00é", 4000)}, hostilePieces...) {
+	for _, text := range append([]string{hostile, "PASS: honest", "", " ", ":", strings.Repeat("\x00é", 4000)}, hostilePieces...) {
 		r := hostileReport(text)
 		for ext, render := range formats {
 			data, err := render(r, text)

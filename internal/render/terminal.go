@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
 
 // How much the terminal shows. The other formats have the rest.
@@ -18,7 +19,7 @@ const (
 	briefGroups    = 20
 	alsoLines      = 4
 	fullDiagnostic = 3 // reasons of many lines that are shown in full
-	listedGaps     = 16
+	listedGaps     = 24
 	listedPlaces   = 6
 )
 
@@ -63,7 +64,7 @@ func (s *screen) paint(style, text string) string {
 
 // list writes items after a lead, wrapped, with later lines indented.
 func (s *screen) list(lead, indent string, items []string) {
-	text := lead
+	text := safetext.Line(lead) // safe parts can join into a CI command
 	for i, item := range items {
 		if i+1 < len(items) {
 			item += ","
@@ -222,22 +223,24 @@ func (s *screen) gaps(all []*gap, underTable bool) {
 			s.printf("  and more, for %s, which a report file lists\n", plural(len(all)-i, "other reason"))
 			break
 		}
+		where := g.places(listedPlaces)
+		if g.variants > 0 && len(where) > listedPlaces {
+			where = []string{plural(g.variants, "variant") + " of " + plural(len(where), "pattern")}
+		}
 		head, rest, long := strings.Cut(g.reason, "\n")
-		if long {
-			diagnostics++
+		if g.kind != "unsupported" { // which the heading says well enough
+			head = g.kind + ": " + head
 		}
-		if long && diagnostics > fullDiagnostic {
-			head, long = head+" ...", false
+		if !long {
+			s.list("  "+head+": ", "    ", where)
+			continue
 		}
-		s.printf("  %s: %s\n", g.kind, head)
-		if long {
-			s.indented("    | ", rest)
+		if diagnostics++; diagnostics > fullDiagnostic {
+			rest = "..."
 		}
-		if patterns := len(g.where.keys); g.variants > 0 && patterns > listedPlaces {
-			s.printf("    %s of %s\n", plural(g.variants, "variant"), plural(patterns, "pattern"))
-		} else {
-			s.list("    ", "    ", g.places(listedPlaces))
-		}
+		s.printf("  %s\n", head)
+		s.indented("    | ", rest)
+		s.list("    in ", "    ", where)
 	}
 }
 
