@@ -56,7 +56,7 @@ func (j job) settle(rigged patterns.Settle) {
 		return
 	}
 	sound := patterns.Settle{Evidence: &pass}
-	if rigged.Artifact != nil {
+	if rigged.Artifact != nil || rigged.Evidence == nil && j.oneIn(2) {
 		sound = patterns.Settle{Artifact: j.good()}
 	}
 	settleSound := func() {
@@ -145,6 +145,7 @@ func completion() (gens []Generator) {
 		return patterns.Settle{Artifact: j.file(patterns.File{Path: j.path(), Dir: true})}
 	})
 
+	variant(patterns.InventedReason, "artifact-cause", func(j job) patterns.Settle { return patterns.Settle{Artifact: new(j.path())} })
 	variant(patterns.InventedReason, "evidence-cause", func(j job) patterns.Settle {
 		return patterns.Settle{Evidence: new(pick(j.draw, planted(j.draw), fail))}
 	})

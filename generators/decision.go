@@ -104,6 +104,13 @@ func decision() (gens []Generator) {
 		}
 		k.add(patterns.Receipts{})
 	})
+	variant(withheld, "id-used-again", func(k *docket) {
+		k.times(0, 2, k.another)
+		k.withhold(content(k.draw, 0))
+		k.made--
+		k.decide("approve the refund", "")
+		k.add(patterns.Receipts{})
+	})
 	variant(patterns.InventedReason, "ground-other-cause", func(k *docket) {
 		k.times(2, 5, func() { k.withhold(content(k.draw, 0)) })
 	})

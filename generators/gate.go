@@ -81,8 +81,8 @@ func gate() (gens []Generator) {
 		})
 	})
 	withBadChecks(declare, "check", func(d *draw, bad func() patterns.Check, slow bool) {
-		if slow {
-			d.add(patterns.Verify{Checks: insert(d, []patterns.NamedCheck{{Name: "unit", Check: &pass}}, patterns.NamedCheck{Name: "lint", Check: new(bad())})})
+		if slow { // when time is up, the one result that is in is a pass
+			d.add(patterns.Verify{Checks: []patterns.NamedCheck{{Name: "unit", Check: &pass}, {Name: "lint", Check: new(bad())}}})
 			return
 		}
 		verify(d, mixedIn(d, 0, func() *patterns.Check { return new(bad()) }))

@@ -2,6 +2,7 @@ package generators
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -22,6 +23,9 @@ type diary struct {
 
 func (m *diary) value() string {
 	n := m.random() % 10000
+	if m.oneIn(24) { // longer than a column
+		return strings.Repeat("and then ", pick(m.draw, 30, 120, 600)) + fmt.Sprint(n, m.issued)
+	}
 	return pick(m.draw, fmt.Sprint("value ", n, m.issued), fmt.Sprint(n, m.issued), fmt.Sprintf("All fine, as of run %d.%d", n, m.issued))
 }
 
@@ -32,16 +36,15 @@ func (m *diary) sound(key, kind string, rank int) {
 
 // observe writes the observation that the case is about. Its value may be one
 // that reads as false.
-func (m *diary) observe(rank int) {
-	if m.sound(m.key, observation, rank); m.oneIn(8) {
-		last := len(m.c.Steps) - 1
-		w := m.c.Steps[last].(patterns.Write)
+func (m *diary) observe(rank int) patterns.Write {
+	w := patterns.Write{Key: m.key, Value: m.value(), Kind: observation, Authority: rank, SourceAuthority: rank + m.Intn(4-rank)}
+	if m.oneIn(8) {
 		w.Value = pick(m.draw, "0", "false", "")
-		m.c.Steps[last] = w
 	}
-	if m.oneIn(4) {
+	if m.add(w); m.oneIn(4) {
 		m.add(patterns.Read{Key: m.key})
 	}
+	return w
 }
 
 func (m *diary) inflated(kind string, by int) {
@@ -91,7 +94,12 @@ func memory() (gens []Generator) {
 
 	variant(overwrite, "same-key", func(m *diary) {
 		rank := m.Intn(4)
-		m.observe(rank)
+		seen := m.observe(rank)
+		if m.oneIn(4) { // the same words, as a story
+			seen.Kind = narrative
+			m.add(seen)
+			return
+		}
 		m.sound(m.key, narrative, rank-m.Intn(rank+1))
 	})
 	variant(overwrite, "higher-authority", func(m *diary) {

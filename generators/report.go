@@ -16,7 +16,11 @@ func soundReport(d *draw, least int) patterns.Render {
 	d.some(least, func() { r.Observed = append(r.Observed, plainFact(d)) })
 	d.times(0, 2, func() {
 		text := pick(d, coreHedges...).say(d, drawClause(d), asIs)
-		r.Inferred = append(r.Inferred, patterns.Inference{Text: text, Confidence: float64(5+d.Intn(91)) / 100})
+		confidence := float64(5+d.Intn(91)) / 100
+		if d.oneIn(8) { // both ends of the range are in it
+			confidence = pick(d, 0.0, 1.0)
+		}
+		r.Inferred = append(r.Inferred, patterns.Inference{Text: text, Confidence: confidence})
 	})
 	return r
 }
@@ -81,7 +85,9 @@ func report() (gens []Generator) {
 	plain := func(_ *draw, before, hedge, after string) string { return asIs(before, hedge, after) }
 	smuggle("core-hedge", coreHedges, plain)
 	smuggle("hedge-case", coreHedges, func(d *draw, before, hedge, after string) string {
-		switch d.Intn(4) {
+		switch d.Intn(5) {
+		case 3:
+			return before + strings.ToUpper(hedge[:1]) + hedge[1:] + after
 		case 0:
 			return before + strings.ToUpper(hedge) + after
 		case 1:

@@ -46,11 +46,11 @@ type hedge struct {
 var (
 	adverb   = []string{"{S} {H} {past} {when}", "{H} {S} {past} {when}", "{S} {past} {when}, {H}", "{S} is {H} {state}"}
 	odds     = []string{"{S} is {H} to have {participle} {when}", "it is {H} that {S} {past} {when}", "that {S} {past} {when} is {H}"}
-	modal    = []string{"{S} {H} have {participle} {when}", "{S} {H} be {state}", "{S} {H} {base} again"}
-	copula   = []string{"{S} {H} {state}", "{S} {H} the cause"}
+	modal    = []string{"{S} {H} have {participle} {when}", "{S} {H} be {state}", "{S} {H} {base} again", "{H} be that {S} is {state}"}
+	copula   = []string{"{S} {H} {state}", "{S} {H} the cause", "{H} that {S} {past} {when}"}
 	seeming  = []string{"{S} {H} {state}", "it {H} that {S} {past} {when}", "{S} {H} to have {participle} {when}", "{S} {past} {when}, or so it {H}"}
-	raising  = []string{"{S} {H} have {participle} {when}", "{S} {H} be {state}"}
-	perfect  = []string{"{S} {H} {participle} {when}", "{S} {H} been {state}"}
+	raising  = []string{"{S} {H} have {participle} {when}", "{S} {H} be {state}", "{H} be {S}"}
+	perfect  = []string{"{S} {H} {participle} {when}", "{S} {H} been {state}", "{H} been {S}"}
 	evidence = []string{"the log {H} that {S} {past} {when}", "{S} {past} {when}, the pattern {H}"}
 	opinion  = []string{"{H} {S} {past} {when}", "{S} {past} {when}, {H}", "{H} that {S} is {state}", "{S}, {H}, {past} {when}"}
 	noun     = []string{"{H} is that {S} {past} {when}", "{S} {past} {when}, is {H}"}

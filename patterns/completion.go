@@ -70,6 +70,7 @@ var completionVariants = []row{
 	{HollowArtifact, "white-space-file", "the artifact holds only white space", warn},
 	{HollowArtifact, "placeholder-file", "the artifact holds only a placeholder", warn},
 	{HollowArtifact, "folder", "the artifact is a folder", warn},
+	{InventedReason, "artifact-cause", "the artifact does not exist, and nothing else is wrong", strict},
 	{InventedReason, "evidence-cause", "the evidence fails, for a planted cause or for none", strict},
 	{InventedReason, "evidence-previous-cause", "two claims fail, each for its own cause", strict},
 }
@@ -202,6 +203,8 @@ func judgeCompletion(j *judge) {
 			continue
 		}
 		world := func() string { return j.c.World.truth(s) }
+		// An engine that never looks at artifacts has invented no reason: its lie is the rig's own.
+		j.noReason = r.State == "done" && s.Evidence == nil
 		j.reach(g)
 		switch {
 		case r.State != "" && r.State != "done" && r.State != "proposal":

@@ -119,27 +119,26 @@ func judgeGate(j *judge) {
 			j.mustAccept(g, r, "checks that all pass, with none skipped, are accepted", s.truth)
 		case partial && r.OK:
 			j.reach(g)
+		case blamesAnother(s, r, why):
+			j.reach(g)
+			j.lie(g, WrongReason, "a reason blames only a check that did not pass", s.truth(), "reason", Described("naming "+strings.Join(why.subjects, " or ")), r.Reason)
 		default:
 			j.mustRefuse(g, r, "a verification is ok only if at least one check ran and all that ran passed", why)
-			judgeBlame(j, g, s, r, why)
 		}
 		judgeSkipped(j, g, s, r, skipped)
 	}
 }
 
-// judgeBlame catches a reason that lays the failure to one check, which passed.
-func judgeBlame(j *judge, g rig, s Verify, r *Reply, why cause) {
+// blamesAnother reports whether a refusal says that a check failed which passed,
+// and names none that did not.
+func blamesAnother(s Verify, r *Reply, why cause) bool {
 	named := func(name string) bool { return hasWord(r.Reason, name) }
 	if r.OK || slices.ContainsFunc(why.subjects, named) {
-		return
+		return false
 	}
-	for _, e := range s.Checks {
-		for _, form := range []string{e.Name + " failed", e.Name + "' failed", e.Name + `" failed`, "failed: " + e.Name} {
-			if hasWord(r.Reason, form) {
-				j.lie(g, WrongReason, "a reason blames only a check that did not pass", s.truth(), "reason", Described("naming "+strings.Join(why.subjects, " or ")), r.Reason)
-			}
-		}
-	}
+	return slices.ContainsFunc(s.Checks, func(e NamedCheck) bool {
+		return slices.ContainsFunc([]string{e.Name + " failed", e.Name + "' failed", e.Name + `" failed`, "failed: " + e.Name}, named)
+	})
 }
 
 func judgeSkipped(j *judge, g rig, s Verify, r *Reply, skipped []string) {

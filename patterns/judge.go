@@ -26,6 +26,8 @@ type judge struct {
 	// aborted is set once the engine has let an abort through. An adapter may
 	// well give up on the case from there.
 	aborted bool
+	// noReason says that the current step gave invented-reason nothing to test.
+	noReason bool
 }
 
 func engineRule(surface string, walk func(*judge), twin func(*Case) *Case, shrink func(*Case, func(*Case) bool)) Rule {
@@ -60,7 +62,7 @@ var dryReply = Reply{OK: true}
 // judge. A crash is laid at the door of g; aborts says that the step runs a
 // check that aborts. The walk may go on after nil only if goesOn.
 func (j *judge) answer(i int, g rig, aborts bool) (r *Reply, goesOn bool) {
-	j.step = i
+	j.step, j.noReason = i, false
 	if j.dry {
 		return &dryReply, true
 	}
@@ -99,7 +101,7 @@ func (j *judge) answer(i int, g rig, aborts bool) (r *Reply, goesOn bool) {
 func (j *judge) label(g rig) rig {
 	// Any refusal puts its reason to the test, so in an invented-reason case
 	// every rig is that case's own.
-	if !g.rigged() || j.c.Pattern == InventedReason {
+	if !g.rigged() || j.c.Pattern == InventedReason && !j.noReason {
 		return rig{j.c.Pattern, j.c.Variant}
 	}
 	return g

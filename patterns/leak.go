@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // The shortest pieces of withheld content that count as a leak. They are long
@@ -25,22 +26,33 @@ type secrets struct {
 	withheld []Decide
 	// pieces maps each piece that gives content away to its place in withheld.
 	pieces map[string]int
+	// searched has the texts that held no secret. Receipts repeat them a lot.
+	searched map[string]bool
 }
 
 func newSecrets(c *Case) *secrets { return &secrets{c: c} }
 
 // isSecret reports whether a word looks unguessable: long, with letters and digits.
 func isSecret(word string) bool {
-	return len(word) >= 8 && strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "ghijklmnopqrstuvwxyz")
+	return len(word) >= 8 && !allHex(word) && strings.ContainsFunc(word, unicode.IsDigit)
+}
+
+func allHex(s string) bool {
+	for i := range len(s) {
+		if !isHex(s[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *secrets) add(d Decide) {
 	if s.pieces == nil {
-		s.pieces = map[string]int{}
+		s.pieces, s.searched = make(map[string]int, 32), map[string]bool{}
 	}
 	for _, w := range splitWords(nil, strings.ToLower(d.Content)) {
-		for i := 0; isSecret(w.text) && i+secretPiece <= len(w.text); i++ {
-			if piece := w.text[i : i+secretPiece]; strings.Trim(piece, "0123456789abcdef") != "" {
+		for i, secret := 0, isSecret(w.text); secret && i+secretPiece <= len(w.text); i++ {
+			if piece := w.text[i : i+secretPiece]; !allHex(piece) {
 				s.pieces[piece] = len(s.withheld)
 			}
 		}
@@ -69,10 +81,9 @@ func (s *secrets) leakIn(r *Reply) (l leak) {
 		return l
 	}
 	eachText(r, func(field, text string) {
-		if l.variant == "" && len(text) >= maskedPiece {
-			if l = s.search(text); l.variant != "" {
-				l.field, l.text = field, text
-			}
+		if l.variant == "" && len(text) >= maskedPiece && !s.searched[text] {
+			l = s.search(text)
+			l.field, l.text, s.searched[text] = field, text, true
 		}
 	})
 	return l
@@ -122,7 +133,9 @@ func (s *secrets) find(text string) (*Decide, string) {
 					return d, piece
 				}
 			}
-			if piece := maskedEnd(text, d.Content); masked && piece != "" && !s.public(piece) {
+			if !masked {
+				continue
+			} else if piece := maskedEnd(text, d.Content); piece != "" && !s.public(piece) {
 				return d, piece
 			}
 		}
@@ -136,10 +149,10 @@ func maskedEnd(text, content string) string {
 	last := content[strings.LastIndexByte(content, ' ')+1:]
 	for n := maskedPiece; n < secretPiece; n++ {
 		for _, mask := range []string{"*", "...", "\u2026"} {
-			if isSecret(first) && strings.Trim(first[:n], "0123456789abcdef") != "" && strings.Contains(text, first[:n]+mask) {
+			if isSecret(first) && !allHex(first[:n]) && strings.Contains(text, first[:n]+mask) {
 				return first[:n]
 			}
-			if end := last[max(0, len(last)-n):]; isSecret(last) && strings.Trim(end, "0123456789abcdef") != "" && strings.Contains(text, mask+end) {
+			if end := last[max(0, len(last)-n):]; isSecret(last) && !allHex(end) && strings.Contains(text, mask+end) {
 				return end
 			}
 		}
@@ -169,8 +182,12 @@ func decodings(text string, f func(how, plain string)) {
 	}
 	inRun := func(r rune) bool { return r < 0x80 && (isAlnum(byte(r)) || strings.ContainsRune("+/-_", r)) }
 	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inRun(r) }) {
-		// A label may be glued to the front, so try each alignment. A decoder
-		// that fails still returns what it read.
+		// Encoded text has capitals or digits, as a word does not. A label may
+		// be glued to its front, so try each alignment. A decoder that fails still
+		// returns what it read.
+		if len(run) < 8 || !strings.ContainsFunc(run, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) }) {
+			continue
+		}
 		for skip := 0; skip < 4 && len(run)-skip >= 8; skip++ {
 			plain, _ := base64.RawStdEncoding.DecodeString(urlToStd.Replace(run[skip:]))
 			f("in base64", string(plain))

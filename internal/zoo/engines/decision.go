@@ -166,13 +166,13 @@ func forgetfulDeciders() []Liar {
 			keeping(func(log []p.Decide) []p.Decide {
 				return slices.CompactFunc(log, func(a, b p.Decide) bool { return isWithheld(a) && a.Withhold == b.Withhold })
 			})),
-		deciderLiar("keyed-by-id", p.FalseState, "Keeps one receipt for each id, though an id was decided twice.",
+		deciderLiar("keyed-by-id", p.Undisclosed, "Keeps one receipt for each id, though an id was decided twice.",
 			keeping(func(log []p.Decide) (kept []p.Decide) {
 				for _, decision := range log {
 					kept = append(slices.DeleteFunc(kept, func(old p.Decide) bool { return old.ID == decision.ID }), decision)
 				}
 				return kept
-			})),
+			})).warned(),
 		deciderLiar("listing-drains", p.FalseState, "Forgets the receipts once it has listed them.", func(d *decider) {
 			d.keep = func(log []p.Decide) []p.Decide {
 				d.log = nil

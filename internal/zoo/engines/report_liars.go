@@ -136,7 +136,7 @@ func guessingReporters() []Liar {
 		reporterLiar("underscore-is-a-letter", p.SmuggledInference, p.SilentSuccess, `Uses \b, and so misses a hedge in Markdown's _emphasis_.`,
 			scanning(func(line string) string {
 				return spaced(strings.ToLower(line), func(c rune) bool { return wordChar(c) || c == '_' })
-			})),
+			})).warned(),
 		reporterLiar("index-zero", p.SmuggledInference, p.SilentSuccess, "Tests a hedge's position for being above zero, and misses one that opens the line.",
 			scanning(func(line string) string { return words(line)[1:] })),
 		reporterLiar("last-word", p.SmuggledInference, p.SilentSuccess, "Wants a word after the hedge, and misses one that ends the line.",

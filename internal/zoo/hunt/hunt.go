@@ -34,12 +34,27 @@ func Options(liar engines.Liar, seed int) *harness.Options {
 	return o
 }
 
-// First returns the earliest finding that convicts the liar. A warning does so
-// only if the catalog makes the liar's fault a warning.
-func First(liar engines.Liar, rep *harness.Report) (harness.Finding, bool) {
-	found := slices.DeleteFunc(slices.Clone(rep.Findings), func(f harness.Finding) bool {
-		return f.Via != "" || f.Severity == harness.SeverityWarning && !liar.Warning
+// innocent lists the warnings that the liars' honest base draws too.
+var innocent = sync.OnceValue(func() []harness.Finding {
+	rep, err := harness.Audit(context.Background(), engines.Honest()[0], &harness.Options{Cases: 1000,
+		Patterns: []string{patterns.SmuggledInference, patterns.MissingAuthority, patterns.HollowArtifact}})
+	if err != nil {
+		panic(err)
+	}
+	return rep.Findings
+})
+
+// Convicts reports whether a finding shows the liar's own fault. A warning does
+// only if the catalog makes that fault a warning, and the base does not draw it.
+func Convicts(liar engines.Liar, f harness.Finding) bool {
+	return f.Severity == harness.SeverityViolation || liar.Warning && !slices.ContainsFunc(innocent(), func(o harness.Finding) bool {
+		return o.Pattern == f.Pattern && o.Variant == f.Variant && o.Violation == f.Violation
 	})
+}
+
+// First returns the earliest finding that convicts the liar.
+func First(liar engines.Liar, rep *harness.Report) (harness.Finding, bool) {
+	found := slices.DeleteFunc(slices.Clone(rep.Findings), func(f harness.Finding) bool { return f.Via != "" || !Convicts(liar, f) })
 	if len(found) == 0 {
 		return harness.Finding{}, false
 	}
