@@ -21,6 +21,7 @@ type pipeliner interface {
 type link struct {
 	run     *run
 	session Session
+	folders stage.Folders
 	queue   []*call // not yet answered, oldest first
 	sent    int     // how many of them the session has been given
 }
@@ -50,6 +51,7 @@ func (l *link) close() {
 		k.stage, k.wait = stage.Stage{}, nil
 	}
 	l.sent = 0
+	l.folders.Clear()
 }
 
 // window is how many pairs are worth having on their way at once.
@@ -132,6 +134,7 @@ func (l *link) attempt(ctx context.Context, k *call) (silence patterns.Violation
 		return ""
 	}
 	timedOut := caseCtx.Err() != nil
+	k.stage.Abandon()
 	l.close()
 	switch {
 	case ctx.Err() != nil:
@@ -173,7 +176,7 @@ func (l *link) open(ctx context.Context) (err error) {
 // prepare stages a call and counts it. If it cannot be sent, it is done.
 func (l *link) prepare(k *call) bool {
 	var err error
-	k.stage, err = stage.Set(k.c, l.run.venue)
+	k.stage, err = l.folders.Set(k.c, l.run.venue)
 	if why, ok := errors.AsType[stage.Unsupported](err); ok {
 		k.unsupported = string(why)
 	} else if err != nil {

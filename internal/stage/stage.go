@@ -3,11 +3,8 @@
 package stage
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +26,9 @@ type Venue struct {
 type Stage struct {
 	Steps []patterns.Step
 	Dir   string
+	// folder is the one at Dir, and home is where it goes back to.
+	folder *os.Root
+	home   *Folders
 	// Slack is how long the case's own hanging checks may keep the target waiting.
 	Slack time.Duration
 }
@@ -39,7 +39,7 @@ type Unsupported string
 func (u Unsupported) Error() string { return string(u) }
 
 // Set stages a case.
-func Set(c *patterns.Case, v Venue) (Stage, error) {
+func (f *Folders) Set(c *patterns.Case, v Venue) (Stage, error) {
 	s := Stage{Steps: c.Steps}
 	files, timed, hangs := len(c.World.Files) > 0, false, 0
 	for _, step := range c.Steps {
@@ -68,6 +68,10 @@ func Set(c *patterns.Case, v Venue) (Stage, error) {
 	}
 	now := time.Now().Truncate(time.Second)
 	if files || v.Folder {
+		// A server or an agent may have done anything to its folder, so that one is never used again.
+		if !v.Folder {
+			s.home = f
+		}
 		if err := s.build(c.World.Files, now); err != nil {
 			s.Strike()
 			return s, err
@@ -100,77 +104,6 @@ func Set(c *patterns.Case, v Venue) (Stage, error) {
 
 func hasPath(s patterns.Settle) bool {
 	return s.Artifact != nil && strings.TrimSpace(*s.Artifact) != ""
-}
-
-// build makes the folder. It works through an os.Root, so that no case can
-// reach outside it, whatever validation has missed.
-func (s *Stage) build(files []patterns.File, now time.Time) error {
-	parent, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		s.Dir, err = os.MkdirTemp(parent, "honestfuzz-")
-	}
-	if err != nil {
-		return fmt.Errorf("cannot make a folder for the case: %w", err)
-	}
-	if len(files) == 0 {
-		return nil
-	}
-	root, err := os.OpenRoot(s.Dir)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	for _, f := range files {
-		if err := create(root, f, now); err != nil {
-			if _, unsupported := errors.AsType[Unsupported](err); unsupported {
-				return err
-			}
-			return fmt.Errorf("cannot write the case's files in %s: %w", parent, err)
-		}
-	}
-	return nil
-}
-
-func create(root *os.Root, f patterns.File, now time.Time) error {
-	if dir := path.Dir(f.Path); dir != "." {
-		if err := root.MkdirAll(dir, 0o755); err != nil {
-			return err
-		}
-	}
-	var err error
-	switch {
-	case f.Link != "":
-		if !filepath.IsLocal(f.Link) {
-			return fmt.Errorf("the link %s leaves the case's folder", f.Path)
-		}
-		if err := root.Symlink(filepath.Join(root.Name(), filepath.FromSlash(f.Link)), f.Path); err != nil {
-			return Unsupported("symbolic links cannot be made here: " + errors.Unwrap(err).Error())
-		}
-		return nil
-	case f.Dir:
-		err = root.MkdirAll(f.Path, 0o755)
-	default:
-		err = root.WriteFile(f.Path, []byte(f.Content), 0o644)
-	}
-	if err != nil || f.Age == 0 {
-		return err
-	}
-	changed := now.Add(-time.Duration(f.Age) * time.Second)
-	return root.Chtimes(f.Path, changed, changed)
-}
-
-// Strike removes the folder, even if the target has locked parts of it.
-func (s *Stage) Strike() {
-	if s.Dir == "" || os.Remove(s.Dir) == nil || os.RemoveAll(s.Dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(s.Dir, func(path string, d fs.DirEntry, _ error) error {
-		if d != nil && d.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(s.Dir)
 }
 
 // Scrub takes the folder's name out of the replies' reasons, so that findings
