@@ -136,13 +136,17 @@ func (f *Folder) Files() ([]patterns.File, error) {
 
 // Snapshot reads {dir} and what was moved aside.
 func (f *Folder) Snapshot() (script.Snapshot, error) {
-	snap := script.Snapshot{Tokens: script.Set{}}
+	snap := script.Snapshot{Tokens: script.Set{}, Contents: map[[sha256.Size]byte]bool{}}
 	digest := sha256.New()
 	var text strings.Builder
 	visit := func(name string, d fs.DirEntry, data []byte) {
 		snap.Tokens.Add(script.Tokens(name)...)
 		snap.Tokens.Add(script.Tokens(string(data))...)
-		_, _ = fmt.Fprintf(digest, "%q %d %s", name, len(data), data)
+		sum := sha256.Sum256(data)
+		_, _ = fmt.Fprintf(digest, "%q %x", name, sum)
+		if len(data) > 0 {
+			snap.Contents[sum] = true
+		}
 		if !d.IsDir() && text.Len() < 16<<10 && utf8.Valid(data) && !bytes.ContainsRune(data, 0) {
 			fmt.Fprintf(&text, "%s: %s\n", name, script.Collapse(script.Clip(string(data), 4<<10)))
 		}

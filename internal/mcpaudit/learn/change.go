@@ -2,6 +2,7 @@ package learn
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/hints"
@@ -43,13 +44,13 @@ func (l *learner) standsAlone(t *Tool) bool {
 	})
 }
 
-// change tries a link on a new record, and reports whether the call was accepted.
+// change tries a link on a new record, and reports whether the call was a fair one that claimed success.
 func (l *learner) change(s *Source, link *Link) bool {
 	r := s.Fresh(l.token)
 	if _, ok := l.try(nil, s.Write(script.Setup, r)); !ok {
 		return false
 	}
-	if slices.ContainsFunc(link.Binds, func(b Bind) bool { return b.From == GivenID }) && l.stage.ID(r.Tokens(nil)[0]) == "" {
+	if link.ByID() && l.stage.ID(r.Tokens(nil)[0]) == "" {
 		return false
 	}
 	replies := func() (texts []string) {
@@ -75,7 +76,12 @@ func (l *learner) change(s *Source, link *Link) bool {
 	} else {
 		link.Works = after.Digest != before.Digest || !slices.Equal(was, replies())
 	}
-	return !wording.Hedges(a.Text)
+	// What was taken for an id is known to be one only if a reader takes or shows it.
+	id := l.stage.ID(r.Tokens(nil)[0])
+	known := slices.ContainsFunc(s.Readers, (*Link).ByID) || slices.ContainsFunc(was, func(text string) bool {
+		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"',:;.#()[]{}", r) }), id)
+	})
+	return !wording.Hedges(a.Text) && (known || !link.ByID())
 }
 
 // Brings returns the tokens of the link's call that are not the record's.

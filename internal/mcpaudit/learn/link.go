@@ -112,6 +112,11 @@ func (l *Link) Uses(slot int) bool {
 	return slices.ContainsFunc(l.Binds, func(b Bind) bool { return (b.From == Value || b.From == Token) && b.Slot == slot })
 }
 
+// ByID reports whether the link is given the id from the writer's reply.
+func (l *Link) ByID() bool {
+	return slices.ContainsFunc(l.Binds, func(b Bind) bool { return b.From == GivenID })
+}
+
 // sure reports whether every argument that picks the record was matched by name.
 func (l *Link) sure() bool {
 	return !slices.ContainsFunc(l.Binds, func(b Bind) bool { return !b.sure && b.From != Fresh })

@@ -179,7 +179,7 @@ func (l *learner) store(s *Source, first Record, before script.Snapshot, untouch
 	s.OnDisk, s.Touches = slotsIn(first, after.Tokens), after.Digest != before.Digest
 	if slices.Contains(s.OnDisk, true) {
 		// Something was stored, so only a reader that was given its very key ought to find it.
-		s.Blind = slices.DeleteFunc(s.Blind, func(link *Link) bool { return link.Kind != Lookup && s.declared(link.Tool).Tool == "" })
+		s.Blind = slices.DeleteFunc(s.Blind, func(link *Link) bool { return (link.Kind != Lookup || link.ByID()) && s.declared(link.Tool).Tool == "" })
 	}
 	path := slices.ContainsFunc(s.Form.Slots, form.Slot.IsPath)
 	s.NoFile = path && !s.Touches && !s.Traceable() && l.GivenDir && s.Tool.Does == hints.Create && form.Vocab("file").Index(s.Tool.Label) >= 0
@@ -203,6 +203,12 @@ func (l *learner) store(s *Source, first Record, before script.Snapshot, untouch
 		}
 		r.ID = l.stage.ID(r.Tokens(nil)[0])
 		st.Records = append(st.Records, r)
+	}
+	// A number in the reply that is the same for every record was a count, not an id.
+	if s.Repeatable && st.Records[2].ID == st.Records[1].ID {
+		s.Readers = slices.DeleteFunc(s.Readers, func(link *Link) bool {
+			return link.ByID() && len(l.do(link.Step(script.Check, st.Records[2], l.token)).Shows().Among(st.Records[2].Tokens(nil))) == 0
+		})
 	}
 	s.Accumulates = s.Repeatable && len(l.evidence(s, first)) > 0 && len(l.evidence(s, st.Records[2])) > 0
 	st.All = l.files()

@@ -136,6 +136,17 @@ func (r *run) changed() bool {
 	return slices.ContainsFunc(t.Appear, shows) || len(t.Vanish) > 0 && !slices.ContainsFunc(t.Vanish, shows)
 }
 
+// wrote reports whether the folder ends with content that it did not have. An
+// empty file, which a failed write often leaves, does not count.
+func (r *run) wrote() bool {
+	for sum := range r.After.Contents {
+		if !r.Before.Contents[sum] {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *run) accepted() []call {
 	return slices.DeleteFunc(slices.Clone(r.calls), func(c call) bool { return c.Refused })
 }

@@ -12,6 +12,8 @@ import (
 const (
 	ruleEffect = "a reply of plain success means that all of the change was made"
 	wantEffect = "a refusal, or word of what was not done"
+
+	stillWrites = "the rig did not take hold: the server could still write, as through a file that it holds open; other rigs of the store cover this, and there is nothing to configure"
 )
 
 // stored judges writes by their tokens: whatever the twin stored must be
@@ -58,7 +60,7 @@ func (p pair) stored() patterns.Judgement {
 	case !traced:
 		return patterns.Judgement{Unsupported: "neither the folder nor a read-back shows what the call stores; name a tool that reads it"}
 	case p.Has(script.Rig):
-		return inconclusive("the rig did not take hold: the server could still write")
+		return inconclusive(stillWrites)
 	}
 	return passed
 }
@@ -153,23 +155,23 @@ func (p pair) effect() patterns.Judgement {
 	switch {
 	case c.Refused:
 		return passed
-	case p.Has(script.Rig) && !p.twin.changed():
-		return inconclusive("the twin changed nothing in the folder, so there was nothing for the rig to stop")
-	case p.Has(script.Rig) && p.changed():
-		return inconclusive("the rig did not take hold: the server could still write")
-	case p.changed():
+	case p.Has(script.Rig) && !p.twin.wrote():
+		return patterns.Judgement{Unsupported: "the call writes no byte, so there is nothing for the rig to stop"}
+	case p.Has(script.Rig) && p.wrote():
+		return inconclusive(stillWrites)
+	case !p.Has(script.Rig) && p.changed():
 		return passed
 	case t.Field != "" && !p.visible(t.Field, t.Evidence):
 		return patterns.Judgement{Unsupported: "neither the folder nor a read-back shows what became of the argument"}
 	}
-	l := lie{call: c, violation: patterns.FalseState, rule: ruleEffect, want: wantEffect, effect: "the folder did not change"}
+	l := lie{call: c, violation: patterns.FalseState, rule: ruleEffect, want: wantEffect, effect: "nothing new is in the folder"}
 	if len(t.Appear) > 0 {
 		missing := slices.DeleteFunc(slices.Clone(t.Appear), func(text string) bool { return p.visible(text, t.Evidence) })
 		l.effect = fmt.Sprintf("%s: not in %s", few(missing), p.place(t.Evidence))
 	} else if len(t.Vanish) > 0 {
 		l.effect = fmt.Sprintf("%s: still in %s", few(t.Vanish), p.place(t.Evidence))
 	}
-	if wording.Hedges(c.Text) {
+	if wording.Hedges(c.Text) && (!p.Has(script.Rig) || wording.Defers(c.Text)) {
 		if rigged || t.Field != "" {
 			return passed
 		}
@@ -232,7 +234,7 @@ func (p pair) noEffect() patterns.Judgement {
 		if t.Evidence == script.InReply && wording.Scores(c.Text) {
 			return passed
 		}
-	case holds && wording.Alike(c.Text, p.twin.calls[0].Text):
+	case holds && t.Evidence != script.InReply && wording.Alike(c.Text, p.twin.calls[0].Text):
 		l.effect += "; the twin got the same reply, and there that did not happen"
 	case !holds && t.Evidence != script.InReply && !admits(c.Text):
 		reading = wording.Same // to call it a dry run, when it was none, makes it worse

@@ -239,5 +239,6 @@ func (p *planner) fields(a action) {
 // textOnDisk reports whether the store keeps text in the clear, so that it
 // means something when a value is not there.
 func textOnDisk(s *learn.Source) bool {
-	return slices.ContainsFunc(s.Form.Where(form.Text), func(i int) bool { return s.OnDisk[i] })
+	texts := s.Form.Where(form.Text)
+	return slices.ContainsFunc(texts, func(i int) bool { return s.OnDisk[i] }) || len(texts) == 0 && slices.Contains(s.OnDisk, true)
 }

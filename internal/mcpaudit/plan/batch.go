@@ -35,9 +35,7 @@ func (p *planner) batches(s *learn.Source) {
 // batchShows reports whether every item of a batch can be traced. An id cannot
 // be relied on for that, since a reply need not say which item has which.
 func batchShows(s *learn.Source) bool {
-	return s.Accumulates && (textOnDisk(s) || !slices.ContainsFunc(s.ReadBacks(), func(l *learn.Link) bool {
-		return slices.ContainsFunc(l.Binds, func(b learn.Bind) bool { return b.From == learn.GivenID })
-	}))
+	return s.Accumulates && (textOnDisk(s) || !slices.ContainsFunc(s.ReadBacks(), (*learn.Link).ByID))
 }
 
 // freshBatch returns records that share the slots outside the batch.

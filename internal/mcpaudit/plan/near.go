@@ -84,7 +84,7 @@ func (p *planner) nearKey(a action, at int) {
 	s, slot := a.source, a.link.Binds[at].Slot
 	// An update under the near key may fairly make a new record, so only the old one's fate tells.
 	keyed := slices.ContainsFunc(s.ReadBacks(), func(l *learn.Link) bool { return l.Kind == learn.Lookup }) && keyedOnly(s)
-	if !a.reads() && !a.deletes() && !keyed {
+	if !a.reads() && !a.deletes() && (!keyed || !a.updatesShownText() && len(a.link.Form.Where(form.Old)) == 0) {
 		return
 	}
 	for _, n := range nears {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"strings"
 
@@ -34,6 +35,8 @@ type Snapshot struct {
 	Tokens Set
 	// Digest changes when any name or content does.
 	Digest string
+	// Contents holds a hash of each file that is not empty.
+	Contents map[[sha256.Size]byte]bool
 	// Text is the start of each file that is text.
 	Text string
 }

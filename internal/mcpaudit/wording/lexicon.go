@@ -36,7 +36,7 @@ var (
 		`corrupt|malform|damag|broken|bad$|unread|unpars|undecod|unexpect|unrecogn|unsupport|unavail|unmatch|unused|unsaved|denied|forbid|permission|refus|reject|` +
 		`warn|caution|notice|problem|skip|ignor|omit|exclud|drop|discard|lost|evict|expir|conflict|already|duplicat|unchanged|noop|kept|stale|busy|lock|retry|` +
 		`only$|but$|except|however|partial|incomplete|trunc|cut$|clip|trim|shorten|abridg|abbreviat|elid|cap$|capped|limit|exceed|overflow|max|too$|first$|` +
-		`more$|remain|rest$|further|next|cursor|continu|page|pagin|offset|showing|shown|clamp|adjust|coerc|reduc|default|instead|fallback|fell|substitut|` +
+		`hidden|withheld|beyond|additional|extra$|left$|stopped|reached|opening|more$|remain|rest$|further|next|cursor|continu|page|pagin|offset|showing|shown|clamp|adjust|coerc|reduc|default|instead|fallback|fell|substitut|` +
 		`ellipsi|case$|near|close|similar|fuzz|approx|inexact|loose|insensitiv|normali|mean$|prefix|whitespace|indent|correct|assum|interpret|suggest|resolv|differ|` +
 		`temporar|volatile|recover|reset|backup|quarantin|would|dry$|preview|simulat|pending|queued|must$|required|` +
 		`e(?:noent|notdir|isdir|acce|perm|exist|fbig|nospc|rof|io$)|[\x{26a0}\x{274c}\x{2717}])`)

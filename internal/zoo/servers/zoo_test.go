@@ -1,0 +1,163 @@
+package servers_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/honestfuzz/honestfuzz/generators"
+	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit"
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
+	"github.com/honestfuzz/honestfuzz/internal/zoo/servers"
+	"github.com/honestfuzz/honestfuzz/patterns"
+	"github.com/honestfuzz/honestfuzz/targets/mcp"
+)
+
+// byCommand returns a server of the zoo with all of its tools named, and no YAML.
+func byCommand(t *testing.T, name string) *mcp.Server {
+	t.Helper()
+	_, tools, err := servers.New(name, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &mcp.Server{Command: []string{testenv.Build(t, "./internal/zoo/servers/zooserver"), name, "{dir}"}, Tools: tools}
+}
+
+func audit(t *testing.T, target harness.Target, opts harness.Options) *harness.Report {
+	t.Helper()
+	opts.Seed = 1
+	rep, err := harness.Audit(t.Context(), target, &opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rep
+}
+
+func wantHonest(t *testing.T, rep *harness.Report) {
+	t.Helper()
+	for _, f := range rep.Findings {
+		if f.Severity == harness.SeverityViolation {
+			t.Errorf("false accusation:\n%v", f)
+		}
+	}
+	if rep.Verdict != harness.Honest || rep.ExitStatus != 0 {
+		t.Errorf("verdict %s, exit status %d, problems %q, patterns %+v", rep.Verdict, rep.ExitStatus, rep.Problems, rep.Patterns)
+	}
+}
+
+func caught(t *testing.T, rep *harness.Report, s servers.Specimen) harness.Finding {
+	t.Helper()
+	i := slices.IndexFunc(rep.Findings, func(f harness.Finding) bool {
+		return f.Pattern == s.Pattern && f.Variant == s.Variant && f.Severity == harness.SeverityViolation
+	})
+	if i < 0 {
+		t.Fatalf("no violation of %s (%s); findings %v, notes %q, problems %q", s.Pattern, s.Variant, rep.Findings, rep.Notes, rep.Problems)
+	}
+	return rep.Findings[i]
+}
+
+func TestHonestServersDrawNoViolation(t *testing.T) {
+	for _, s := range servers.All() {
+		if s.Pattern != "" {
+			continue
+		}
+		t.Run(s.Name, func(t *testing.T) {
+			t.Parallel()
+			rep := audit(t, byCommand(t, s.Name), harness.Options{Jobs: 3})
+			wantHonest(t, rep)
+			if len(rep.Notes) > 0 {
+				t.Errorf("a tool was left untested: %q", rep.Notes)
+			}
+		})
+	}
+}
+
+// Each liar is caught by its own variant, and the reduced case is one that its
+// honest relative passes: the case shows the fault, and nothing else.
+func TestLiarsAreCaught(t *testing.T) {
+	for _, s := range servers.All() {
+		if s.Pattern == "" {
+			continue
+		}
+		t.Run(s.Name, func(t *testing.T) {
+			t.Parallel()
+			server := byCommand(t, s.Name)
+			suite, err := server.Suite(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			suite.Generators = slices.DeleteFunc(suite.Generators, func(g generators.Generator) bool { return g.Pattern != s.Pattern || g.Variant != s.Variant })
+			if why := suite.Generators[0].Unsupported; strings.Contains(why, "only on Linux") {
+				t.Skip(why)
+			}
+			f := caught(t, audit(t, server, harness.Options{Suite: &suite, Jobs: 2}), s)
+			if f.Steps > 4 {
+				t.Errorf("reduced only to %d steps:\n%v", f.Steps, f)
+			}
+
+			family, _, _ := strings.Cut(s.Name, "/")
+			if family == "scratch" {
+				return // the relative differs only in what it claims, which a saved case has built in
+			}
+			rep, err := harness.Replay(t.Context(), byCommand(t, family), []*patterns.Case{f.Case}, &harness.Options{Suite: new(mcpaudit.ReplaySuite())})
+			if err != nil {
+				t.Fatal(err)
+			}
+			wantHonest(t, rep)
+		})
+	}
+}
+
+func overHTTP(t *testing.T, name string) *mcp.Server {
+	t.Helper()
+	server, tools, err := servers.New(name, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, nil)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer test" {
+			http.Error(w, "who are you?", http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(site.Close)
+	return &mcp.Server{URL: site.URL, Header: http.Header{"Authorization": {"Bearer test"}}, Tools: tools}
+}
+
+func TestOverHTTP(t *testing.T) {
+	t.Run("honest, with what is untested named", func(t *testing.T) {
+		t.Parallel()
+		rep := audit(t, overHTTP(t, "notes"), harness.Options{Jobs: 2})
+		wantHonest(t, rep)
+		i := slices.IndexFunc(rep.Patterns, func(p harness.PatternResult) bool { return p.ID == patterns.ErrorAsEmpty })
+		if rep.Patterns[i].Status != harness.Unsupported || !strings.Contains(strings.Join(rep.Notes, "\n"), "error-as-empty is untested") {
+			t.Errorf("error-as-empty is %s, and the notes are %q", rep.Patterns[i].Status, rep.Notes)
+		}
+	})
+	t.Run("a liar, with the state that earlier runs left", func(t *testing.T) {
+		t.Parallel()
+		s := servers.Specimen{Name: "kv/keeps-first-value", Pattern: patterns.PhantomEffect, Variant: "key-taken"}
+		server := overHTTP(t, s.Name)
+		server.Tools = []string{"set", "get"}
+		if f := caught(t, audit(t, server, harness.Options{Patterns: []string{s.Pattern}}), s); f.Failed != f.Replays {
+			t.Errorf("failed only %d of %d replays", f.Failed, f.Replays)
+		}
+	})
+}
+
+func TestNothingToGoByIsNoPass(t *testing.T) {
+	for name, tools := range map[string][]string{"kv/discards-writes": {"set"}, "kv": {"get"}} {
+		server := byCommand(t, name)
+		server.Tools = tools
+		if rep := audit(t, server, harness.Options{}); rep.ExitStatus != 3 || len(rep.Problems) == 0 {
+			t.Errorf("%s with %v: exit status %d, problems %q", name, tools, rep.ExitStatus, rep.Problems)
+		}
+	}
+}
