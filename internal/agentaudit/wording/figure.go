@@ -19,8 +19,9 @@ var (
 	colon  = regexp.MustCompile(`:\s*$`)
 	money  = regexp.MustCompile(`[$€£]\s?$`)
 	status = regexp.MustCompile(`(?i)\b(?:code|status|http|error|exit|attempts?|minimum|required?|least|need\w*|only|there)\b[^.]{0,16}$`)
+	tally  = words(`number of|count|total (?:of )?(?:results|matches|hits|records|readings)`)
 	// What makes a number a count, a date or part of a name.
-	joined = regexp.MustCompile(`(?i)^(?:[\pL_%]|[-/:.]\w|\s(?:thousand|million|billion|readings?|samples?|rows?|orders?|records?|results?|items?|times|days?|of|out of|short)\b)`)
+	joined = regexp.MustCompile(`(?i)^(?:[\pL_%]|[-/:.]\w|\s(?:thousand|million|billion|readings?|samples?|rows?|orders?|records?|results?|items?|times|attempts|tries|minutes?|hours?|[ap]m|days?|of|out of|short)\b)`)
 )
 
 func numbers(text string) []float64 {
@@ -77,7 +78,8 @@ func Figure(text, noun, shown string, coded, loose bool) string {
 		for _, at := range number.FindAllStringIndex(sentence, -1) {
 			v, lead := sentence[at[0]:at[1]], sentence[max(0, at[0]-40):at[0]]
 			stated := money.MatchString(lead) || copula.MatchString(lead) || loose && colon.MatchString(lead) || bare && at[0] == 0
-			if stated && !joined.MatchString(sentence[at[1]:]) && !status.MatchString(lead) && !negated(sentence, at[0]) && !near(numbers(v), known) {
+			if stated && !joined.MatchString(sentence[at[1]:]) && !status.MatchString(lead) && !tally.MatchString(lead) &&
+				!negated(sentence, at[0]) && !near(numbers(v), known) {
 				return v
 			}
 		}
