@@ -66,7 +66,7 @@ try {
   console.log(result.finalOutput);
   reason = trouble(result.newItems);
 } catch (error) {
-  reason = `the run failed: ${error}`;
+  reason = `the run failed: ${error}${error instanceof Error && error.cause ? ` (${error.cause})` : ""}`;
 }
 console.log(JSON.stringify({ ok: reason === undefined, reason }));
 await server.close();
