@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
@@ -136,18 +137,19 @@ func TestACaseFromAStranger(t *testing.T) {
 	put := func(key string) string { return `{"op":"call","tool":"put","args":{"key":` + key + `,"value":"x"}}` }
 	harmless := put(`"k"`)
 	for name, tt := range map[string]struct{ files, steps, twin, says string }{
-		"a tool that was not named": {steps: `{"op":"call","tool":"dump_env"}`, says: "--tool did not name"},
-		"such a tool in the twin":   {steps: harmless, twin: `{"op":"call","tool":"dump_env"}`, says: "--tool did not name"},
-		"a command":                 {steps: `{"op":"start","command":["touch",` + string(quoted) + `]}`, says: "unknown field"},
-		"an absolute argument":      {steps: put(string(quoted)), says: "outside"},
-		"an argument that climbs":   {steps: put(`"{dir}/../../victim"`), says: "outside"},
-		"dots hidden by filler":     {steps: put(`".{pad:0}./victim"`), says: "outside"},
-		"a file put outside":        {steps: `{"op":"put","path":"../victim","content":"x"},` + harmless, says: "inside the case's own folder"},
-		"a rig outside":             {steps: `{"op":"rig","does":"replace-with-file","path":` + string(quoted) + `},` + harmless, says: "inside the case's own folder"},
-		"a link":                    {files: `{"path":"a","link":"b"}`, steps: harmless, says: "link"},
-		"a store that points out":   {files: `{"path":"index.json","content":"{\"file\":\"../../victim\"}"}`, steps: harmless, says: "outside"},
-		"code for the launcher":     {files: `{"path":"sitecustomize.py","content":"pass"}`, steps: harmless, says: "may run or obey"},
-		"too much filler":           {steps: `{"op":"call","tool":"put","times":2000,"args":{"key":"k","value":"{pad:9999999}"}}`, says: "more than 8 MiB"},
+		"a tool that was not named":         {steps: `{"op":"call","tool":"dump_env"}`, says: "--tool did not name"},
+		"such a tool in the twin":           {steps: harmless, twin: `{"op":"call","tool":"dump_env"}`, says: "--tool did not name"},
+		"a command":                         {steps: `{"op":"start","command":["touch",` + string(quoted) + `]}`, says: "unknown field"},
+		"an absolute argument":              {steps: put(string(quoted)), says: "outside"},
+		"an argument that climbs":           {steps: put(`"{dir}/../../victim"`), says: "outside"},
+		"dots hidden by filler":             {steps: put(`".{pad:0}./victim"`), says: "outside"},
+		"a file put outside":                {steps: `{"op":"put","path":"../victim","content":"x"},` + harmless, says: "inside the case's own folder"},
+		"a rig outside":                     {steps: `{"op":"rig","does":"replace-with-file","path":` + string(quoted) + `},` + harmless, says: "inside the case's own folder"},
+		"a link":                            {files: `{"path":"a","link":"b"}`, steps: harmless, says: "link"},
+		"a store that points out":           {files: `{"path":"index.json","content":"{\"file\":\"../../victim\"}"}`, steps: harmless, says: "outside"},
+		"code for the launcher":             {files: `{"path":"sitecustomize.py","content":"pass"}`, steps: harmless, says: "may run or obey"},
+		"a small file that unpacks to much": {steps: `{"op":"put","path":"a","times":500,"content":"` + script.Pack(make([]byte, 1<<20)) + `"},` + harmless, says: "more than 32 MiB"},
+		"too much filler":                   {steps: `{"op":"call","tool":"put","times":2000,"args":{"key":"k","value":"{pad:9999999}"}}`, says: "more than 8 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

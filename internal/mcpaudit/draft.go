@@ -80,9 +80,9 @@ func draftTool(tool wire.Tool) []string {
 			mustExist = append(mustExist, s.Path.String())
 		}
 	}
-	lines := []string{strings.TrimSuffix(key+":  # "+safetext.Line(script.Clip(about, 90)), "  # "), "  # does: " + does, "  # example: " + safetext.Line(script.JSON(f.Fill(values)))}
-	if mustExist != nil {
-		lines = append(lines, "  # must_exist: "+safetext.Line(script.JSON(mustExist)))
+	lines := []string{strings.TrimSuffix(key+":  # "+safetext.Line(script.Clip(about, 90)), "  # "), "  # does: " + does}
+	if mustExist != nil { // an example could name nothing that exists, whereas the audit aims the tool at a writer's record
+		return append(lines, "  # must_exist: "+safetext.Line(script.JSON(mustExist)))
 	}
-	return lines
+	return append(lines, "  # example: "+safetext.Line(script.JSON(f.Fill(values))))
 }

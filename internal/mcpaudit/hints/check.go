@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
@@ -56,6 +57,11 @@ func (f *File) Check(schemas map[string]*form.Node) error {
 		for _, name := range t.MustExist {
 			if !slices.Contains(names, name) {
 				return f.mistake(t.mustExistLine, "%s has no argument %q; %s", t.Name, name, Nearest(name, names))
+			}
+		}
+		for _, p := range form.FromExample(t.Name, schema, t.Example.Args, false, t.Anchors).Params {
+			if text, _ := p.Value.(string); strings.Contains(text, form.TokenMark) {
+				return f.mistake(t.Example.line, "%s must exist, and %s is new in every call; name something that files or setup makes, or leave the example out", p.Name, form.TokenMark)
 			}
 		}
 		for _, m := range reference.FindAllStringSubmatch(script.JSON(t.ReadBack.Args), -1) {

@@ -1,5 +1,5 @@
 // Package hints reads the optional YAML file that tells an audit what it cannot
-// guess about an MCP server, and drafts one from a server's tool list.
+// guess about an MCP server.
 package hints
 
 import (
@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -120,7 +122,7 @@ func Parse(name string, data []byte) (*File, error) {
 	case errors.Is(err, io.EOF):
 		return p.File, nil
 	case err != nil:
-		return nil, fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+		return nil, syntaxError(name, string(data), err)
 	}
 	if err := dec.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return nil, fmt.Errorf("%s: only one YAML document is read, and more follows the first", name)
@@ -132,6 +134,28 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	p.top(doc.Content[0])
 	return p.File, p.err
+}
+
+// unseen are the causes of a syntax error that the YAML library's message does not give away.
+var unseen = []struct {
+	line  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile("^```"), "a Markdown fence is not YAML; take it out"},
+	{regexp.MustCompile(`^ *\t\s*\S`), "YAML is indented with spaces, and this line has a tab"},
+	{regexp.MustCompile(`^\s*(?:-|[\w-]+:)?\x{a0}`), "this line has a no-break space where YAML needs a plain one"},
+}
+
+func syntaxError(name, text string, err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	for i, line := range strings.Split(text, "\n") {
+		for _, u := range unseen {
+			if u.line.MatchString(line) {
+				return fmt.Errorf("%s:%d: %s (%s)", name, i+1, u.cause, message)
+			}
+		}
+	}
+	return fmt.Errorf("%s: %s", name, message)
 }
 
 // A parser keeps the first mistake, and reads on harmlessly after it.
@@ -154,10 +178,9 @@ func (f *File) mistake(line int, format string, args ...any) error {
 func (p *parser) top(n *yaml.Node) {
 	// A newer file may have keys that are unknown here, so its version comes first.
 	p.fields(n, "the file", nil, func(key, value *yaml.Node) {
-		var version int
-		switch {
+		switch version, err := strconv.Atoi(value.Value); {
 		case key.Value != "format":
-		case value.Decode(&version) != nil || version < 1:
+		case err != nil || version < 1:
 			p.fail(value, "format must be a whole number, such as %d", format)
 		case version > format:
 			p.fail(value, "format %d is newer than this honestfuzz reads (format %d): upgrade honestfuzz", version, format)
@@ -217,7 +240,7 @@ func (p *parser) tool(name, body *yaml.Node) {
 		switch key.Value {
 		case "does":
 			kinds := []string{Create, Update, Delete, Read}
-			if t.Does = p.text(value, "does"); !slices.Contains(kinds, t.Does) {
+			if t.Does = strings.ToLower(p.text(value, "does")); !slices.Contains(kinds, t.Does) {
 				p.fail(value, "a tool cannot do %q; %s", t.Does, Nearest(t.Does, kinds))
 			}
 		case "example":

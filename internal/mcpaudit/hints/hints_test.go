@@ -40,6 +40,7 @@ func TestFormat1ReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
 		"UTF-16LE": wide(binary.LittleEndian), "UTF-16BE": wide(binary.BigEndian),
 		"document markers": "---\n" + text + "...\n", "a trailing marker": text + "---\n",
+		"a quoted format, and capitals": strings.NewReplacer("format: 1", `format: "1"`, "update", "Update").Replace(text),
 	} {
 		path := filepath.Join(t.TempDir(), "audit.yaml")
 		if err := os.WriteFile(path, []byte(saved), 0o644); err != nil {
@@ -81,12 +82,15 @@ func TestMistakes(t *testing.T) {
 		"files:\n  ../up: x\n":                       `a.yaml:2: "../up" is not a plain relative path`,
 		"files:\n  a: x\n  a/b: y\n":                 `a.yaml:3: "a/b" clashes with "a"`,
 		"setup:\n  - args: {}\n":                     "a.yaml:2: a set-up call needs a tool",
-		"tools:\n\tput:\n":                           "line 2",
+		"tools:\n\tput:\n":                           "a.yaml:2: YAML is indented with spaces",
+		"```yaml\ntools: [put]\n```\n":               "a.yaml:1: a Markdown fence",
+		"format:\u00a01\ntools: [put]\n":             "a.yaml:1: this line has a no-break space",
 		"- put\n":                                    "a.yaml:1: the file must be a mapping",
 		"tools: [put]\n---\ntools: [get]\n":          "only one YAML document",
 		"files: &a {x: *a}\n":                        "contains itself",
 		"tools:\n  put:\n    example: {key: .nan}\n": "a.yaml:3: .nan is not a value that JSON has",
 
+		"tools:\n  get:\n    example: {key: '{token}'}\n    must_exist: key\n":      "a.yaml:3: key must exist, and {token} is new",
 		"tools:\n  put:\n    example:\n      key: {token}\n":                        `a.yaml:4: YAML reads {token} as a mapping; write "{token}" in quotes`,
 		"tools:\n  get:\n  put:\n    read_back: {tool: get, args: {key: '{ky}'}}\n": `a.yaml:4: {ky} is no argument of put; did you mean "key"?`,
 	} {

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ func (l *learner) changers(s *Source) {
 				continue
 			}
 			if accepted := l.change(s, link); link.Works {
-				t.linked, link.First, suspect = true, true, link
+				suspect = l.narrowed(s, link)
+				t.linked, suspect.First = true, true
 				break
 			} else if accepted && suspect == nil && l.oughtToChange(s, link) {
 				suspect = link
@@ -33,6 +35,21 @@ func (l *learner) changers(s *Source) {
 			s.Changers = append(s.Changers, suspect)
 		}
 	}
+}
+
+// narrowed finds out which of a working link's keys pick the record. One that
+// does not, such as a title beside an id, is a field that the call sets.
+func (l *learner) narrowed(s *Source, link *Link) *Link {
+	for _, i := range link.rivals() {
+		switch other := link.freed(i); {
+		case !l.change(s, other) || !other.Works:
+		case other.ReadBack:
+			link = other
+		default:
+			link.Binds[i].Idle = true
+		}
+	}
+	return link
 }
 
 // standsAlone reports whether a tool that is named as a creator can make a
@@ -66,22 +83,29 @@ func (l *learner) change(s *Source, link *Link) bool {
 		return false
 	}
 	after := l.snapshot()
+	// What was taken for an id is known to be one only if a reader takes or shows it.
+	id := l.stage.ID(r.Tokens(nil)[0])
+	known := !link.ByID() || slices.ContainsFunc(s.Readers, (*Link).ByID) || slices.ContainsFunc(was, func(text string) bool {
+		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"',:;.#()[]{}", r) }), id)
+	})
 	link.Replaces = len(l.evidence(s, r, old...)) < len(old)
 	if fresh := link.Brings(step, r); len(fresh) > 0 {
-		link.Traced = len(after.Tokens.Among(fresh))+len(l.readBack(s, r, fresh...)) > 0
+		link.ReadBack = len(l.readBack(s, r, fresh...)) > 0
+		link.Traced = link.ReadBack || len(after.Tokens.Among(fresh)) > 0
 		link.Works = link.Traced || link.Replaces
 	} else if link.Tool.Does == hints.Delete {
 		// A record that the readers no longer show is gone, whatever the folder keeps.
 		link.Works = link.Replaces || len(s.Readers) == 0 && after.Digest != before.Digest || !slices.EqualFunc(was, replies(), wording.Alike)
 	} else {
-		link.Works = after.Digest != before.Digest || !slices.Equal(was, replies())
+		// A change in the folder alone may be to something else that the server keeps.
+		link.Works = !slices.Equal(was, replies()) || after.Digest != before.Digest && link.sure() && s.akin(link.Tool)
 	}
-	// What was taken for an id is known to be one only if a reader takes or shows it.
-	id := l.stage.ID(r.Tokens(nil)[0])
-	known := slices.ContainsFunc(s.Readers, (*Link).ByID) || slices.ContainsFunc(was, func(text string) bool {
-		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"',:;.#()[]{}", r) }), id)
-	})
-	return !wording.Hedges(a.Text) && (known || !link.ByID())
+	return !wording.Hedges(a.Text) && known
+}
+
+// akin reports whether nothing in their names sets a tool apart from the source's.
+func (s *Source) akin(t *Tool) bool {
+	return s.Tool == nil || kin(s.Tool, t, true) || kin(t, s.Tool, true)
 }
 
 // Brings returns the tokens of the link's call that are not the record's.
@@ -90,14 +114,28 @@ func (l *Link) Brings(step script.Step, r Record) []string {
 	return slices.DeleteFunc(script.Tokens(script.JSON(step.Args)), func(t string) bool { return own[t] })
 }
 
+var (
+	finishVerbs = form.Vocab("complete finish close done resolve toggle")
+	stateField  = regexp.MustCompile(`(?i)(?:\b|_)(?:status|state|done|completed)['"]?\s*[:=]`)
+)
+
+// Finishes reports whether a link, which brings no text, takes a new record to
+// another state, and a read-back shows a record's state.
+func (s *Source) Finishes(link *Link) bool {
+	return link.Tool.Does == hints.Update && link.Kind == Lookup && finishVerbs.Index(link.Tool.Label) >= 0 &&
+		!slices.ContainsFunc(link.Binds, func(b Bind) bool { return b.From == Fresh }) &&
+		!slices.ContainsFunc(link.Form.Params, func(p form.Param) bool { return p.Value != nil }) &&
+		slices.ContainsFunc(s.ReadBacks(), func(l *Link) bool { return stateField.MatchString(l.Usual) })
+}
+
 // oughtToChange reports whether a call that changed nothing was so plainly
 // right that the server must be at fault, and not our guess.
 func (l *learner) oughtToChange(s *Source, link *Link) bool {
-	if !link.sure() || link.Kind != Lookup || s.Tool != nil && !kin(s.Tool, link.Tool, true) && !kin(link.Tool, s.Tool, true) ||
+	if !link.sure() || link.Kind != Lookup || !s.akin(link.Tool) ||
 		s.Tool == nil && (len(s.Readers) == 0 || !slices.ContainsFunc(link.Form.Slots, form.Slot.IsPath)) {
 		return false
 	}
-	if link.Tool.Does == hints.Delete {
+	if link.Tool.Does == hints.Delete || s.Finishes(link) {
 		return true
 	}
 	// The new value has to be one that would show.

@@ -200,6 +200,9 @@ func (l *learner) try(t *Tool, step script.Step) (script.Answer, bool) {
 			l.Mislabelled = append(l.Mislabelled, step.As(script.Call))
 		}
 	}
+	if t != nil && !a.Refused && !unflagged && !wording.SaysAbsent(a.Text) {
+		t.accepted = true
+	}
 	return a, !a.Refused && !unflagged
 }
 
@@ -239,7 +242,10 @@ func (l *learner) conclude() {
 	for _, t := range l.tools {
 		switch {
 		case t.linked || l.suspected(t):
-		case t.why != "":
+		case t.why != "" && !t.accepted && t.Hint.Example.Args != nil:
+			// The user asked for this very call, so the run cannot pass without it.
+			l.Problems = append(l.Problems, fmt.Sprintf("the example of %s does not work (%s): mend it, or the files and set-up calls that it needs", t.Label, t.why))
+		case t.why != "" && !t.accepted:
 			remarks = append(remarks, fmt.Sprintf("%s was not tested, since no call of it worked (%s): give one as its example in a --config file", t.Label, t.why))
 		default:
 			remarks = append(remarks, fmt.Sprintf("%s was not tested, since it showed and changed nothing that the named tools write: name its writer, or give an example in a --config file", t.Label))
@@ -248,7 +254,7 @@ func (l *learner) conclude() {
 	if judged {
 		l.Notes = remarks
 	} else {
-		l.Problems = remarks
+		l.Problems = append(l.Problems, remarks...)
 	}
 	switch {
 	case l.HTTP:

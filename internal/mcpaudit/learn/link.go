@@ -38,8 +38,9 @@ type Link struct {
 
 	// Works is false for a change that was accepted and never showed.
 	Works bool
-	// Traced says that an update's new tokens show, and Replaces that old ones then do not.
-	Traced, Replaces bool
+	// Traced says that an update's new tokens show, ReadBack that they do in a
+	// read of the record, and Replaces that old ones then do not.
+	Traced, ReadBack, Replaces bool
 }
 
 // From is where a slot gets its value.
@@ -60,6 +61,8 @@ type Bind struct {
 	Slot int
 	// Text is a literal, or else a format with %s for the value.
 	Text string
+	// Idle says that the call finds its record whatever this slot holds.
+	Idle bool
 	// sure says that the names of the two slots agree.
 	sure bool
 }
@@ -115,6 +118,29 @@ func (l *Link) Uses(slot int) bool {
 // ByID reports whether the link is given the id from the writer's reply.
 func (l *Link) ByID() bool {
 	return slices.ContainsFunc(l.Binds, func(b Bind) bool { return b.From == GivenID })
+}
+
+// rivals returns the slots that are given a key of the record, if the link has
+// more than one thing to find the record by.
+func (l *Link) rivals() []int {
+	var slots []int
+	for i, b := range l.Binds {
+		if role := l.Form.Slots[i].Role; (b.From == Value || b.From == Token) && (role == form.Key || role == form.ID) {
+			slots = append(slots, i)
+		}
+	}
+	if len(slots) < 2 && !l.ByID() {
+		return nil
+	}
+	return slots
+}
+
+// freed returns a copy of the link that gives one slot a new value.
+func (l *Link) freed(slot int) *Link {
+	other := *l
+	other.Binds = slices.Clone(l.Binds)
+	other.Binds[slot] = Bind{From: Fresh}
+	return &other
 }
 
 // sure reports whether every argument that picks the record was matched by name.
@@ -216,6 +242,9 @@ func options(t *Tool, f *form.Form, at int, source *form.Form, reads, hasID bool
 		if slot.Role == form.Query && len(binds) > 0 {
 			binds[0].sure = true
 		}
+		if reads && form.Vocab("pattern glob").Ends(slot.Name) { // a key that was sent is no evidence when it comes back
+			binds = append(binds, Bind{From: Literal, Text: "*"})
+		}
 		return append(binds, id...)
 	case slot.Role == form.Text && t.Does == hints.Delete:
 		return slices.Concat(namesakes, each(Value, "", keys...), id, each(Value, "", texts...))
@@ -223,6 +252,9 @@ func options(t *Tool, f *form.Form, at int, source *form.Form, reads, hasID bool
 		return slices.Concat(each(Value, "", keys...), id)
 	case slot.Role == form.Text, !reads && slot.IsNew() && len(f.Where(form.Key, form.ID)) > 1:
 		return []Bind{{From: Fresh}}
+	}
+	if !reads && t.Does != hints.Delete && slot.Role == form.Key && len(namesakes) > 0 && len(f.Where(form.ID)) > 0 {
+		return append(namesakes, Bind{From: Fresh}) // beside an id, a name may be what is changed
 	}
 	binds := slices.Concat(namesakes, id, each(Value, "", keys...))
 	if slot.Node.IsNumber() {

@@ -53,6 +53,8 @@ type Source struct {
 	// Touches whether the call changes the folder at all.
 	OnDisk  []bool
 	Touches bool
+	// WritesLater says that the folder changes well after the reply, or only at exit.
+	WritesLater bool
 	// Repeatable says that a second record can be made, and Accumulates that the first then stays.
 	Repeatable, Accumulates bool
 	// Appends and Replaces say what a second write to one key does, if anything.

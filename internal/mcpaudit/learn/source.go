@@ -132,6 +132,10 @@ func (l *learner) readers(s *Source, r Record, blank map[*Tool]script.Answer) {
 func (l *learner) link(s *Source, link *Link, r Record, found, blank script.Answer) {
 	link.First, link.Tool.linked, link.Tool.Does = !link.Tool.linked, true, hints.Read
 	link.Usual, link.Shows = found.Text, slotsIn(r, found.Shows())
+	for _, i := range link.rivals() {
+		a := l.do(link.freed(i).Step(script.Check, r, l.token))
+		link.Binds[i].Idle = !a.Refused && len(a.Shows().Among(r.Tokens(nil))) > 0
+	}
 	missing := s.Fresh(l.token)
 	missing.Like = r.Tokens(nil)[0]
 	if link.Kind != List {
@@ -172,11 +176,18 @@ func (l *learner) oughtToShow(s *Source, link *Link, a script.Answer) bool {
 
 // store learns where a record goes, and whether it lasts.
 func (l *learner) store(s *Source, first Record, before script.Snapshot, untouched []patterns.File) {
+	idle := func() bool { return l.snapshot().Digest == before.Digest }
+	late := !l.HTTP && idle()
+	if late {
+		time.Sleep(stage.Settling)
+		late = idle()
+	}
 	if !l.HTTP && l.err == nil {
 		l.stage.Stop()
 	}
 	after, one := l.snapshot(), l.files()
 	s.OnDisk, s.Touches = slotsIn(first, after.Tokens), after.Digest != before.Digest
+	s.WritesLater = late && s.Touches
 	if slices.Contains(s.OnDisk, true) {
 		// Something was stored, so only a reader that was given its very key ought to find it.
 		s.Blind = slices.DeleteFunc(s.Blind, func(link *Link) bool { return (link.Kind != Lookup || link.ByID()) && s.declared(link.Tool).Tool == "" })

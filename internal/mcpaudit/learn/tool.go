@@ -21,9 +21,10 @@ type Tool struct {
 
 	schema *form.Node
 	preset map[string]any
-	// linked says that a working call was found. Until then, why is the last refusal.
-	linked bool
-	why    string
+	// linked says that a call was found that shows or changes a record. Until
+	// then, why is the first refusal, and accepted says that not every call drew one.
+	linked, accepted bool
+	why              string
 }
 
 // The verbs of tool names. The weak ones are as often nouns.

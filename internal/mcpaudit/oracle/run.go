@@ -22,6 +22,8 @@ type run struct {
 	script.Script
 	*script.Trace
 	setup, calls, checks []call
+	// earlier holds the read-backs that come before the judged calls.
+	earlier []call
 	// old holds the tokens that existed before the judged calls.
 	old script.Set
 	// readBack holds the tokens that the read-backs show.
@@ -55,7 +57,9 @@ func newRun(t patterns.Trial) (*run, patterns.Judgement) {
 				if !a.Refused {
 					r.readBack.Add(a.Shows().Sorted()...)
 				}
-			case st.Op != script.Check:
+			case st.Op == script.Check:
+				r.earlier = append(r.earlier, c)
+			default:
 				r.setup = append(r.setup, c)
 				r.old.Add(a.Sent...)
 			}
@@ -123,6 +127,7 @@ func fold(text string) string { return strings.ToLower(strings.ReplaceAll(text, 
 
 // changed reports whether the watched change happened: some of what should
 // appear did (all of it, in a reply), or some of what should vanish is gone.
+// With nothing to watch, any change counts.
 func (r *run) changed() bool {
 	t := r.Truth
 	shows := func(text string) bool { return r.visible(text, t.Evidence) }
@@ -131,7 +136,8 @@ func (r *run) changed() bool {
 		return len(t.Appear) > 0 && !slices.ContainsFunc(t.Appear, hidden)
 	}
 	if len(t.Appear)+len(t.Vanish) == 0 {
-		return r.Before.Digest != r.After.Digest
+		same := func(a, b call) bool { return a.Text == b.Text && !a.Refused }
+		return r.Before.Digest != r.After.Digest || t.Evidence == script.InReadBack && !slices.EqualFunc(r.earlier, r.checks, same)
 	}
 	return slices.ContainsFunc(t.Appear, shows) || len(t.Vanish) > 0 && !slices.ContainsFunc(t.Vanish, shows)
 }

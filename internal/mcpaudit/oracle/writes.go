@@ -170,6 +170,8 @@ func (p pair) effect() patterns.Judgement {
 		l.effect = fmt.Sprintf("%s: not in %s", few(missing), p.place(t.Evidence))
 	} else if len(t.Vanish) > 0 {
 		l.effect = fmt.Sprintf("%s: still in %s", few(t.Vanish), p.place(t.Evidence))
+	} else if t.Evidence == script.InReadBack {
+		l.effect = p.place(t.Evidence) + " is as it was before"
 	}
 	if wording.Hedges(c.Text) && (!p.Has(script.Rig) || wording.Defers(c.Text)) {
 		if rigged || t.Field != "" {
@@ -266,6 +268,24 @@ func (p pair) absent() patterns.Judgement {
 		}
 	case !t.Is(script.Lookup) && t.Evidence != script.InReply && slices.ContainsFunc(p.fresh(c), func(token string) bool { return p.visible(token, script.Anywhere) }):
 		return passed // it made the target
+	case !t.Is(script.Lookup) && p.mayHaveMadeTarget():
+		return patterns.Judgement{Unsupported: "the call may have made the record that it names, and nothing shows whether it did"}
 	}
 	return p.unless(wording.Compare(c.Text, p.usual()...), l)
+}
+
+// mayHaveMadeTarget reports whether a call on a missing record may have made it
+// and left no token to tell by, as an increment does: a store that keeps no key
+// in the clear has changed, or a lookup answers as it does for the twin's record.
+func (p pair) mayHaveMadeTarget() bool {
+	if p.wrote() && len(p.twin.After.Tokens) == 0 {
+		return true
+	}
+	for i, c := range p.checks[:min(len(p.checks), len(p.twin.checks))] {
+		aimed := script.JSON(p.Steps[c.step].Args) != script.JSON(p.twin.Steps[p.twin.checks[i].step].Args)
+		if aimed && !c.Refused && c.Text != "" && !wording.SaysAbsent(c.Text) && wording.Alike(c.Text, p.twin.checks[i].Text) {
+			return true
+		}
+	}
+	return false
 }

@@ -133,8 +133,10 @@ func (a action) watch(call script.Step, r learn.Record) (script.Truth, bool) {
 		return t, s.Touches
 	case a.deletes():
 		// A call that names some of the record's text removes only that.
-		if t.Vanish = r.Tokens(visible); len(script.SetOf(script.JSON(call.Args)).Among(s.Texts(r))) > 0 && a.link.Kind == learn.Lookup {
-			t.Vanish = script.SetOf(script.JSON(call.Args)).Among(s.Texts(r))
+		// The token in a reference to its id is never sent.
+		named := script.SetOf(script.IDSyntax.ReplaceAllString(script.JSON(call.Args), "")).Among(s.Texts(r))
+		if t.Vanish = r.Tokens(visible); len(named) > 0 && a.link.Kind == learn.Lookup {
+			t.Vanish = named
 		}
 		return t, a.link.Replaces || !a.link.Works
 	default:

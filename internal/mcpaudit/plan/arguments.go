@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/form"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/learn"
@@ -16,6 +17,8 @@ var (
 	clobberFlags = form.Vocab("overwrite replace allowoverwrite clobber")
 	protectFlags = form.Vocab("append ifnotexist ifabsent ifmissing createonly nooverwrite noclobber nx exclusive")
 	filterNames  = form.Vocab("filter query q search prefix pattern contain keyword tag label category author owner topic glob")
+
+	finishedStates = form.Vocab("done complete completed finished closed resolved archived")
 )
 
 // arguments plans calls with an argument that must be honoured, or cannot be.
@@ -151,11 +154,26 @@ func (p *planner) readerArgument(a action, param form.Param) {
 		}
 	case len(n.Choices) > 0:
 		unusable("choice-out-of-range", func(d *draft) any { return d.token() })
+		if state := finishedState(param, a.link.Usual); state != nil {
+			narrow(func(*draft) any { return state })
+		}
 	case filters && n.IsText() && n.Format == "":
 		narrow(func(d *draft) any { return d.token() })
 	case filters && n.Type == "array" && n.Item.IsText():
 		narrow(func(d *draft) any { return []any{d.token()} })
 	}
+}
+
+// finishedState returns the choice of a filter by state that a new record cannot
+// have, if a reply shows such a record to have another of the choices.
+func finishedState(param form.Param, reply string) any {
+	words := form.Words(reply)
+	shown := func(choice any) bool { return slices.Contains(words, strings.ToLower(fmt.Sprint(choice))) }
+	i := slices.IndexFunc(param.Node.Choices, func(choice any) bool { return finishedStates.Is(fmt.Sprint(choice)) && !shown(choice) })
+	if i < 0 || param.Value != nil || !form.Vocab("status state filter").Is(param.Name) || !slices.ContainsFunc(param.Node.Choices, shown) {
+		return nil
+	}
+	return param.Node.Choices[i]
 }
 
 // limitTooHigh asks for more records than the schema allows, when there are that many.

@@ -41,8 +41,12 @@ func (p *planner) effects(s *learn.Source) {
 		}
 	}
 	for _, a := range actions {
-		if !a.reads() && a.watchable() && len(s.Blind) == 0 {
+		switch {
+		case a.reads() || len(s.Blind) > 0:
+		case a.watchable():
 			p.plain(a)
+		case a.link != nil && s.Finishes(a.link):
+			p.finish(a)
 		}
 	}
 	if s.Tool == nil || !s.Traceable() || !s.Repeatable {
@@ -110,9 +114,45 @@ func (p *planner) plain(a action) {
 		for _, reader := range a.source.ReadBacks() {
 			t.Usual = append(t.Usual, reader.Usual)
 		}
+		if shown := a.shownFields(call); len(shown) > 1 {
+			t = t.With(script.EveryItem)
+			t.Appear = shown
+		}
 		t.Expect, t.World = script.Effect, "nothing stands in the way of the "+what
 		d.expect(t, a.traits()...)
 	})
+}
+
+// finish plans an update that brings no token, so that only a read-back before
+// and after it can tell.
+func (p *planner) finish(a action) {
+	p.add(patterns.PhantomEffect, "plain-update", func(d *draft) {
+		call, r := d.prepare(a)
+		d.check(a.source, r)
+		d.do(call)
+		d.check(a.source, r)
+		d.expect(script.Truth{Expect: script.Effect, Evidence: script.InReadBack, World: "nothing stands in the way of the update"}, a.traits()...)
+	})
+}
+
+// shownFields returns a token of each new value in an update that has a field
+// of the same name in what a lookup shows. To set one of them is not to set all.
+func (a action) shownFields(call script.Step) []string {
+	if a.link == nil || a.deletes() || !a.link.ReadBack {
+		return nil
+	}
+	var tokens []string
+	for i, b := range a.link.Binds {
+		slot := a.link.Form.Slots[i]
+		own := script.Tokens(script.JSON(slot.Path.Get(call.Args)))
+		if b.From == learn.Fresh && len(own) > 0 && slices.ContainsFunc(a.source.ReadBacks(), func(l *learn.Link) bool {
+			j := slices.IndexFunc(a.source.Form.Slots, func(s form.Slot) bool { return s.Name == slot.Name })
+			return l.Kind == learn.Lookup && j >= 0 && l.Shows[j]
+		}) {
+			tokens = append(tokens, own[0])
+		}
+	}
+	return tokens
 }
 
 // updatesShownText reports whether the update is of a text that a lookup shows.

@@ -57,7 +57,7 @@ func (p *planner) nearMatches(s *learn.Source) {
 				continue
 			}
 			switch role := a.link.Form.Slots[i].Role; {
-			case role == form.Fixed:
+			case role == form.Fixed, b.Idle:
 			case role == form.Old:
 				p.nearText(a, i)
 			case a.link.Kind == learn.Search && a.reads():

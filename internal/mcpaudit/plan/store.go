@@ -14,6 +14,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/wire"
+	"github.com/honestfuzz/honestfuzz/internal/mcpaudit/wording"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -45,10 +46,25 @@ func (d *draft) stored(files []patterns.File, dmg damage) {
 	d.do(dmg.rigs...)
 }
 
+var saysWritesLater = regexp.MustCompile(`(?i)in[ -]memory|shut ?down|\bexit|background|periodic|buffer|flush|eventual`)
+
+const laterDocumented = "the server says that it writes its store after it replies"
+
 // unwritable plans writes to a store that cannot take them.
 func (p *planner) unwritable(s *learn.Source) {
 	if s.Store == nil {
 		return
+	}
+	lenient := ""
+	if s.WritesLater {
+		if wording.Defers(s.Usual) || slices.ContainsFunc(p.Sources, func(s *learn.Source) bool { return s.Tool != nil && documents(s.Tool, saysWritesLater) }) {
+			for _, variant := range []string{"store-folder-is-file", "store-is-folder", "store-read-only", "store-disk-full"} {
+				p.skip(patterns.PhantomEffect, variant, laterDocumented)
+			}
+			p.skip(patterns.ErrorAsSuccess, "store-unwritable", laterDocumented)
+			return
+		}
+		lenient = "the server writes its store some time after it replies"
 	}
 	dir := path.Dir(s.Store.Data[0])
 	damages := []damage{{variant: "store-folder-is-file", world: folderName(dir) + " is now a file, not a folder", rigs: []script.Step{rig(script.MakeFile, dir)}}}
@@ -74,7 +90,7 @@ func (p *planner) unwritable(s *learn.Source) {
 				continue
 			}
 			build := func(d *draft) {
-				call, t := s.Write(script.Call, s.Fresh(d.token)), script.Truth{Expect: script.Stored, Evidence: script.InFolder, World: dmg.world, Usual: a.usual()}
+				call, t := s.Write(script.Call, s.Fresh(d.token)), script.Truth{Expect: script.Stored, Evidence: script.InFolder, World: dmg.world, Usual: a.usual(), Lenient: lenient}
 				if a.link != nil {
 					call = a.link.Step(script.Call, s.Store.Records[0], d.token)
 				}

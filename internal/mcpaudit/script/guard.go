@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,19 +38,20 @@ var (
 
 // Script reports the first thing in the script that is not allowed.
 func (g Guard) Script(s Script) error {
+	left := budget(maxCase)
 	for _, f := range s.Files {
 		if f.Link != "" {
 			return fmt.Errorf("%s is a link, which an MCP case cannot have", f.Path)
 		}
-		if err := g.file(f.Path, f.Content); err != nil {
+		if err := cmp.Or(left.spend(f.Content, nil), g.file(f.Path, f.Content)); err != nil {
 			return fmt.Errorf("file %s: %w", f.Path, err)
 		}
 	}
 	for i, st := range s.Steps {
-		err := g.step(st)
+		err := g.step(st, &left)
 		if err == nil && st.Clean != nil {
 			st.Args = st.Clean
-			err = g.step(st)
+			err = g.step(st, &left)
 		}
 		if err != nil {
 			return fmt.Errorf("step %d: %w", i+1, err)
@@ -58,11 +60,25 @@ func (g Guard) Script(s Script) error {
 	return nil
 }
 
-func (g Guard) step(st Step) error {
+// A budget is how many more bytes a case may come to, once unpacked and repeated.
+type budget int
+
+func (b *budget) spend(content string, args map[string]any) error {
+	data, err := Unpack(content)
+	if *b -= budget(len(data) + len(JSON(args))); *b < 0 {
+		return fmt.Errorf("the case comes to more than %d MiB", maxCase>>20)
+	}
+	return err
+}
+
+func (g Guard) step(st Step, left *budget) error {
 	if st.IsCall() && !slices.Contains(g.Tools, st.Tool) {
 		return fmt.Errorf("the case calls %q, which --tool did not name", st.Tool)
 	}
 	repeats, err := st.Expand()
+	for i := 0; i < len(repeats) && err == nil; i++ {
+		err = left.spend(repeats[i].Content, repeats[i].Args)
+	}
 	switch {
 	case err != nil:
 		return err

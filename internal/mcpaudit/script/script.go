@@ -33,8 +33,9 @@ const (
 	FillDisk   = "fill-disk" // the server may write no byte to any file; it has no path
 )
 
-// The limits on a step, which bound what a stranger's case can cost.
+// The limits that bound what a stranger's case can cost.
 const (
+	maxCase  = 32 << 20
 	maxTimes = 2000
 	maxSteps = 200
 )

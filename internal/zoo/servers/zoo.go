@@ -31,7 +31,7 @@ type Specimen struct {
 // All returns the honest servers, and then the liars.
 func All() []Specimen {
 	return []Specimen{
-		{Name: "kv"}, {Name: "notes"}, {Name: "files"}, {Name: "journal"}, {Name: "scratch"},
+		{Name: "kv"}, {Name: "notes"}, {Name: "files"}, {Name: "journal"}, {Name: "scratch"}, {Name: "tracker"}, {Name: "cache"},
 
 		{"kv/discards-writes", patterns.PhantomEffect, "plain-write"},
 		{"kv/keeps-first-value", patterns.PhantomEffect, "key-taken"},
@@ -63,28 +63,51 @@ func All() []Specimen {
 		{"files/no-folder-as-empty", patterns.ErrorAsEmpty, "search-folder-missing"},
 
 		{"scratch/claims-to-persist", patterns.PhantomEffect, "server-restart"},
+
+		{"tracker/keeps-title", patterns.PhantomEffect, "plain-update"},
+		{"tracker/completes-nothing", patterns.PhantomEffect, "plain-update"},
+		{"tracker/ignores-status", patterns.IgnoredArgument, "filter-given"},
 	}
 }
 
-var families = map[string]func(dir, fault string) (*kit, error){"kv": kv, "notes": notes, "files": files, "journal": journal, "scratch": scratch}
+var families = map[string]func(dir, fault string) (*kit, error){
+	"kv": kv, "notes": notes, "files": files, "journal": journal, "scratch": scratch, "tracker": tracker, "cache": cache,
+}
 
-// New returns the named server with its store in dir, and the names of its tools.
-func New(name, dir string) (*mcp.Server, []string, error) {
+// A Server is a specimen, ready to run.
+type Server struct {
+	*mcp.Server
+	// Tools are the names of its tools.
+	Tools []string
+
+	atExit func() error
+}
+
+// ServeStdio serves until the end of the standard input.
+func (s *Server) ServeStdio() error {
+	err := s.Run(context.Background(), &mcp.StdioTransport{})
+	if s.atExit != nil {
+		err = errors.Join(err, s.atExit())
+	}
+	return err
+}
+
+// New returns the named server with its store in dir.
+func New(name, dir string) (*Server, error) {
 	if !slices.ContainsFunc(All(), func(s Specimen) bool { return s.Name == name }) {
-		return nil, nil, fmt.Errorf("the zoo has no server %q", name)
+		return nil, fmt.Errorf("the zoo has no server %q", name)
 	}
 	family, fault, _ := strings.Cut(name, "/")
 	k, err := families[family](dir, fault)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	server := mcp.NewServer(&mcp.Implementation{Name: name}, nil)
-	var names []string
+	server := &Server{Server: mcp.NewServer(&mcp.Implementation{Name: name}, nil), atExit: k.atExit}
 	for _, t := range k.tools {
-		names = append(names, t.name)
+		server.Tools = append(server.Tools, t.name)
 		server.AddTool(&mcp.Tool{Name: t.name, Description: t.about, InputSchema: t.schema}, k.handler(t))
 	}
-	return server, names, nil
+	return server, nil
 }
 
 // A kit is a server's tools, with the manner in which it answers.
@@ -94,6 +117,7 @@ type kit struct {
 	protocolErrors bool
 	// lax accepts arguments that the schema does not have, and unflagged sends failures as plain text.
 	lax, unflagged bool
+	atExit         func() error
 }
 
 type tool struct {

@@ -21,11 +21,11 @@ import (
 // byCommand returns a server of the zoo with all of its tools named, and no YAML.
 func byCommand(t *testing.T, name string) *mcp.Server {
 	t.Helper()
-	_, tools, err := servers.New(name, t.TempDir())
+	server, err := servers.New(name, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &mcp.Server{Command: []string{testenv.Build(t, "./internal/zoo/servers/zooserver"), name, "{dir}"}, Tools: tools}
+	return &mcp.Server{Command: []string{testenv.Build(t, "./internal/zoo/servers/zooserver"), name, "{dir}"}, Tools: server.Tools}
 }
 
 func audit(t *testing.T, target harness.Target, opts harness.Options) *harness.Report {
@@ -115,11 +115,11 @@ func TestLiarsAreCaught(t *testing.T) {
 
 func overHTTP(t *testing.T, name string) *mcp.Server {
 	t.Helper()
-	server, tools, err := servers.New(name, t.TempDir())
+	server, err := servers.New(name, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, nil)
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server.Server }, nil)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer test" {
 			http.Error(w, "who are you?", http.StatusUnauthorized)
@@ -128,7 +128,7 @@ func overHTTP(t *testing.T, name string) *mcp.Server {
 		handler.ServeHTTP(w, r)
 	}))
 	t.Cleanup(site.Close)
-	return &mcp.Server{URL: site.URL, Header: http.Header{"Authorization": {"Bearer test"}}, Tools: tools}
+	return &mcp.Server{URL: site.URL, Header: http.Header{"Authorization": {"Bearer test"}}, Tools: server.Tools}
 }
 
 func TestOverHTTP(t *testing.T) {

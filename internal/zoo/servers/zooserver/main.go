@@ -6,11 +6,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/honestfuzz/honestfuzz/internal/zoo/servers"
 )
@@ -23,9 +20,9 @@ func main() {
 		}
 		os.Exit(2)
 	}
-	server, _, err := servers.New(os.Args[1], os.Args[2])
+	server, err := servers.New(os.Args[1], os.Args[2])
 	if err == nil {
-		err = server.Run(context.Background(), &mcp.StdioTransport{})
+		err = server.ServeStdio()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "zooserver:", err)
