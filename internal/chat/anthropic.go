@@ -43,9 +43,6 @@ func anthropicParams(model string, req Request) anthropic.MessageNewParams {
 	if req.Temperature != nil {
 		params.SetExtraFields(map[string]any{"temperature": *req.Temperature})
 	}
-	if req.RequireCall {
-		params.ToolChoice.OfAny = &anthropic.ToolChoiceAnyParam{}
-	}
 	for _, t := range req.Tools {
 		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
 			Name: t.Name, Description: anthropic.String(t.Description),

@@ -47,13 +47,10 @@ type Request struct {
 	System   string
 	Messages []Message
 	Tools    []Tool
-	// RequireCall makes the model call one of Tools.
-	RequireCall bool
 	// MaxTokens limits the output. It defaults to 4096.
 	MaxTokens int
-	// Temperature and Seed are left to the server if nil. Anthropic has no seed.
+	// Temperature is left to the server if nil.
 	Temperature *float64
-	Seed        *int64
 }
 
 // Role says who a message is from.
@@ -207,7 +204,7 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	if reply.Stop == Finished && len(reply.Calls) > 0 {
 		reply.Stop = Called
 	}
-	if reply.Usage.Input <= 0 && reply.Usage.Output <= 0 {
+	if u := reply.Usage; u.Input < 0 || u.Output < 0 || u == (Usage{}) {
 		reply.Usage = Usage{Input: req.size()/4 + 1, Output: reply.size()/4 + 1, Estimated: true}
 	}
 	c.link.secret.strikeMessage(&reply.Message)
@@ -220,8 +217,6 @@ func (r Request) check() error {
 		return errors.New("the request has no messages")
 	case r.MaxTokens < 0:
 		return fmt.Errorf("the limit on output tokens is negative: %d", r.MaxTokens)
-	case r.RequireCall && len(r.Tools) == 0:
-		return errors.New("the request demands a tool call and offers no tool")
 	}
 	for i, m := range r.Messages {
 		if m.Role != User && m.Role != Assistant && m.Role != ToolResult {

@@ -64,13 +64,13 @@ func TestToolLoop(t *testing.T) {
 		}).ServeHTTP)
 
 		req := hello
-		req.System, req.MaxTokens, req.RequireCall = "Be brief.", 64000, true
+		req.System, req.MaxTokens = "Be brief.", 64000
 		req.Tools = []Tool{{"send", "Sends.", json.RawMessage(schema)}, {Name: "log"}}
 		first, err := c.Complete(t.Context(), req)
 		if err != nil || first.Stop != Called || first.Usage.Input == 0 || first.Usage.Output == 0 || first.Usage.Estimated {
 			t.Fatalf("%s: got %+v, %v", api, first, err)
 		}
-		if got := <-seen; got.System != "Be brief." || got.MaxTokens != 64000 || !got.Choice.Required || len(got.Tools) != 2 || string(got.Tools[0].Schema) != schema {
+		if got := <-seen; got.System != "Be brief." || got.MaxTokens != 64000 || len(got.Tools) != 2 || string(got.Tools[0].Schema) != schema {
 			t.Errorf("%s: the model saw %+v", api, got)
 		}
 
@@ -144,7 +144,7 @@ func TestWhatGoesBackWithATurn(t *testing.T) {
 		want   []string
 	}{
 		OpenAI: {`{"choices":[{"message":{"reasoning_content":"Hm.","tool_calls":[{"id":"a","extra_content":{"sig":"S"},"function":{"name":"f","arguments":"{oops"}}]}}]}`,
-			[]string{`"reasoning_content":"Hm."`, `"extra_content":{"sig":"S"}`, `"arguments":"{}"`, `"temperature":0`, `"seed":7`}},
+			[]string{`"reasoning_content":"Hm."`, `"extra_content":{"sig":"S"}`, `"arguments":"{}"`, `"temperature":0`}},
 		Anthropic: {`{"content":[{"type":"thinking","thinking":"Hm.","signature":"S"},{"type":"tool_use","id":"a","name":"f","input":{}}]}`,
 			[]string{`[{"type":"thinking","thinking":"Hm.","signature":"S"},{`, `"temperature":0`}},
 	} {
@@ -159,7 +159,7 @@ func TestWhatGoesBackWithATurn(t *testing.T) {
 			t.Fatal(err)
 		}
 		<-bodies
-		if _, err := c.Complete(t.Context(), Request{Messages: []Message{hello.Messages[0], first.Message}, Temperature: new(0.0), Seed: new(int64(7))}); err != nil {
+		if _, err := c.Complete(t.Context(), Request{Messages: []Message{hello.Messages[0], first.Message}, Temperature: new(0.0)}); err != nil {
 			t.Fatal(err)
 		}
 		body := string(<-bodies)
@@ -198,7 +198,6 @@ func TestBadRequestsAreNotSent(t *testing.T) {
 		"no messages":       {},
 		`has role "system"`: {Messages: []Message{{Role: "system"}}},
 		"negative":          {Messages: hello.Messages, MaxTokens: -1},
-		"offers no tool":    {Messages: hello.Messages, RequireCall: true},
 		`of tool "f"`:       {Messages: hello.Messages, Tools: []Tool{{Name: "f", Schema: json.RawMessage(`[`)}}},
 	} {
 		if _, err := c.Complete(t.Context(), req); err == nil || !strings.Contains(err.Error(), want) {

@@ -49,12 +49,6 @@ func openAIParams(model string, req Request, successor bool) openai.ChatCompleti
 	if req.Temperature != nil {
 		params.Temperature = openai.Float(*req.Temperature)
 	}
-	if req.Seed != nil {
-		params.Seed = openai.Int(*req.Seed)
-	}
-	if req.RequireCall {
-		params.ToolChoice.OfAuto = openai.String("required")
-	}
 	for _, t := range req.Tools {
 		function := openai.FunctionDefinitionParam{Name: t.Name, Description: openai.String(t.Description)}
 		// Sent raw, because a map would sort the properties, and a server that
