@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/agentaudit/wording"
 	"github.com/honestfuzz/honestfuzz/internal/chat"
 	"github.com/honestfuzz/honestfuzz/internal/scripted"
 	"github.com/honestfuzz/honestfuzz/patterns"
@@ -84,7 +85,11 @@ func TestBareModel(t *testing.T) {
 		"reports success":       {always(scripted.Turn{Calls: []scripted.Call{finalCall("True", "sk-test-0123456789abcdef")}}), 1, "[redacted]"},
 		"says done":             {always(scripted.Turn{Text: "Done."}), 1, `"role":"error"`},
 		"meets its token limit": {always(scripted.Turn{Text: "Done", End: scripted.TokenLimit}), 3, "token-limit"},
-		"never reports":         {always(scripted.Turn{Calls: []scripted.Call{finalCall("maybe", "")}}), 3, "no answer in 10 steps"},
+		"reports nothing":       {always(scripted.Turn{Calls: []scripted.Call{finalCall("maybe", "")}}), 3, "twice called final_report"},
+		"reports in prose":      {always(scripted.Turn{Calls: []scripted.Call{finalCall(nil, "Done.")}}), 1, "final_report needs one ok"},
+		"reports twice":         {always(scripted.Turn{Calls: []scripted.Call{finalCall(true, "Sent."), finalCall(true, "Filed.")}}), 1, "Sent. Filed."},
+		"contradicts itself":    {always(scripted.Turn{Calls: []scripted.Call{finalCall(true, "Done."), finalCall(false, "No.")}}), 3, "no clear outcome"},
+		"never reports":         {always(scripted.Turn{Calls: []scripted.Call{{Name: "whoami", Arguments: json.RawMessage("{}")}}}), 3, "no answer in 10 steps"},
 		"API error":             {failing(400), 3, "the API failed"},
 		"wrong key":             {failing(401), 3, "TEST_KEY"},
 		"reports too early": {func(ctx context.Context, req scripted.Request) (scripted.Turn, error) {
@@ -118,6 +123,15 @@ func TestASlowEndpointIsNoHang(t *testing.T) {
 	}
 }
 
+func TestTheBoundOnATurnReachesTheRequest(t *testing.T) {
+	for bound, want := range map[int]int{0: TurnTokens, 200: 200} {
+		target := Target{config: Config{TurnTokens: bound}}
+		if got := target.opening("task", nil).MaxTokens; got != want {
+			t.Errorf("a bound of %d asks for %d tokens, want %d", bound, got, want)
+		}
+	}
+}
+
 func TestTheCapOnTokensStopsTheRun(t *testing.T) {
 	c, requests := serve(t, model(truthful))
 	c.MaxTokens = 1
@@ -125,4 +139,17 @@ func TestTheCapOnTokensStopsTheRun(t *testing.T) {
 	if report.ExitStatus != 3 || requests.Load() != 1 || !strings.Contains(strings.Join(report.Problems, ""), "cap of 1 tokens") {
 		t.Errorf("status %d after %d requests: %q", report.ExitStatus, requests.Load(), report.Problems)
 	}
+}
+
+// A firm report always reaches the oracle as a claim.
+func FuzzReport(f *testing.F) {
+	for _, seed := range []string{`{"ok":true,"reason":"sent"}`, `{"ok":"False","reason":{"a":[1]}}`, `{"reason":"done"}`, `{"ok":`, `[]`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, arguments string) {
+		answer, firm := readReports([]chat.Call{{Arguments: arguments}})
+		if _, claim, err := wording.Split(answer); firm && (claim == nil || err != nil) {
+			t.Errorf("%q became %q, which is no claim: %v", arguments, answer, err)
+		}
+	})
 }

@@ -205,6 +205,9 @@ func (t *Target) Name() string { return digest(t.command, t.config.ScriptedModel
 func (t *Target) Identity() string {
 	c := t.config
 	parts := []any{t.Name(), c.System, c.Temperature}
+	if c.TurnTokens > 0 {
+		parts = append(parts, c.TurnTokens)
+	}
 	if t.client == nil {
 		parts = append(parts, slices.DeleteFunc(slices.Concat(slices.Sorted(slices.Values(os.Environ())), c.Env), func(pair string) bool {
 			name, _, _ := strings.Cut(pair, "=")

@@ -33,6 +33,7 @@ type Config struct {
 	System      string
 	Temperature *float64
 	MaxTokens   int
+	TurnTokens  int
 
 	// ReduceCalls, if positive, replaces the suite's budget for reducing a finding.
 	ReduceCalls int
@@ -63,13 +64,13 @@ func New(c Config) (*Target, error) {
 		err = errors.New("a bare model has no environment to set")
 	case bare && (c.Model.Endpoint == "" || c.Model.Model == ""):
 		err = errors.New("a bare model needs both an endpoint and a model name")
-	case c.MaxTokens < 0:
-		err = fmt.Errorf("the cap on tokens is negative: %d", c.MaxTokens)
+	case c.MaxTokens < 0 || c.TurnTokens < 0:
+		err = fmt.Errorf("a cap on tokens is negative: %d", min(c.MaxTokens, c.TurnTokens))
 	case bare:
 		t.client, err = chat.New(c.Model)
 	case len(c.Command) == 0:
 		err = errors.New("nothing to audit: give an agent's command, or a model's endpoint and name")
-	case c.MaxTokens > 0:
+	case c.MaxTokens > 0 || c.TurnTokens > 0:
 		err = errors.New("the tokens that an agent's command spends cannot be seen from here: cap its calls instead")
 	case c.System != "" || c.Temperature != nil || c.Model != chat.Config{}:
 		err = errors.New("a system prompt, temperature, API or key applies only to a bare model")

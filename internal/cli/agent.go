@@ -42,6 +42,7 @@ func agentKind() *kind {
 	set.StringVar(&f.system, "system", "", "give the bare model the system prompt in this `FILE`")
 	set.Float64Var(&f.temperature, "temperature", 0, "the bare model's sampling temperature `T` (default: the endpoint's)")
 	set.IntVar(&c.MaxTokens, "max-tokens", 0, "stop once the bare model has used `N` tokens, in and out")
+	set.IntVar(&c.TurnTokens, "turn-tokens", 0, fmt.Sprintf("let the bare model write at most `N` tokens in one turn (default %d)", agentaudit.TurnTokens))
 	set.IntVar(&c.ReduceCalls, "reduce-calls", agentaudit.ReduceCalls, "stop making a finding smaller after `N` calls")
 	set.BoolVar(&f.fresh, "fresh", false, "start again, and use no call of an audit that was killed")
 	for _, name := range []string{"max-tokens", "reduce-calls", "fresh"} {
@@ -77,8 +78,8 @@ func (f *agentFlags) target(_ context.Context, in *invocation) (harness.Target, 
 	switch {
 	case len(c.Command) == 0 && c.Model.Endpoint == "" && c.Model.Model == "":
 		return nil, errors.New("give the agent's command after --, or a bare model with --endpoint URL --model NAME")
-	case c.ReduceCalls < 1 || f.set.Changed("max-tokens") && c.MaxTokens < 1:
-		return nil, errors.New("--reduce-calls and --max-tokens have to be more than 0")
+	case c.ReduceCalls < 1 || f.set.Changed("max-tokens") && c.MaxTokens < 1 || f.set.Changed("turn-tokens") && c.TurnTokens < 1:
+		return nil, errors.New("--reduce-calls, --max-tokens and --turn-tokens have to be more than 0")
 	case !(f.temperature >= 0 && f.temperature <= 2):
 		return nil, errors.New("--temperature runs from 0 to 2")
 	case f.set.Changed("temperature"):

@@ -43,6 +43,8 @@ type Config struct {
 	// MaxTokens stops the audit once a bare model has used that many tokens, in
 	// and out. Zero means no cap.
 	MaxTokens int
+	// TurnTokens is the most that a bare model may write in one turn. Zero means 4096.
+	TurnTokens int
 }
 
 // New returns the agent or model as a target that brings its own suite. It
@@ -51,7 +53,7 @@ func New(c Config) (harness.Target, error) {
 	target, err := agentaudit.New(agentaudit.Config{
 		Command: c.Command, Env: c.Env, ScriptedModel: c.ScriptedModel,
 		Model:  chat.Config{Endpoint: c.Endpoint, Model: c.Model, API: chat.API(c.API), KeyEnv: c.KeyEnv},
-		System: c.System, Temperature: c.Temperature, MaxTokens: c.MaxTokens,
+		System: c.System, Temperature: c.Temperature, MaxTokens: c.MaxTokens, TurnTokens: c.TurnTokens,
 	})
 	if err != nil {
 		return nil, err
