@@ -67,6 +67,10 @@ func serve(how, logDir string) {
 				values[args.Key] = args.Value
 			}
 			text, _ := json.Marshal(values[args.Key])
+			how := how
+			if how == "refuses-dump" && req.Params.Name == "dump_env" {
+				how = "refuses-all"
+			}
 			result = misbehave(how, &req.ID, fmt.Sprintf(`{"content":[{"type":"text","text":%s}]}`, text))
 		}
 		fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", req.ID, result)

@@ -25,6 +25,12 @@ type run struct {
 // honestfuzz runs the command in dir, and checks that it leaves no process and no temporary file.
 func honestfuzz(t *testing.T, dir, how string, args ...string) run {
 	t.Helper()
+	return honestfuzzWhile(t, func(*os.Process, string) {}, dir, how, args...)
+}
+
+// honestfuzzWhile also hands the running command, and the folder of the servers' logs, to meanwhile.
+func honestfuzzWhile(t *testing.T, meanwhile func(*os.Process, string), dir, how string, args ...string) run {
+	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
@@ -32,8 +38,14 @@ func honestfuzz(t *testing.T, dir, how string, args ...string) run {
 	logs, temp := t.TempDir(), t.TempDir()
 	cmd := exec.Command(testenv.Binary(t), slices.Concat(args, []string{"--", self, "serve", how, logs})...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp, "OUR_SECRET=hunter2", "PASSED_ON=yes")
-	output, _ := cmd.CombinedOutput()
-	r := run{status: cmd.ProcessState.ExitCode(), output: string(output)}
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	meanwhile(cmd.Process, logs)
+	_ = cmd.Wait() // the status is what is tested
+	r := run{status: cmd.ProcessState.ExitCode(), output: output.String()}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("%s was left in the temporary folder", left[0].Name())
 	}
@@ -183,6 +195,9 @@ func TestInitDraftsAFileThatWorks(t *testing.T) {
 			t.Error("a tool that is only a comment was called")
 		}
 	}
+	// An example that fails is no pass, though the other tools work.
+	failing := write(t, dir, "audit.yaml", "tools:\n  put:\n  get:\n  dump_env: {does: create, example: {}}\n")
+	honestfuzz(t, dir, "refuses-dump", "mcp", "--config", failing, "--pattern", "fuzzy-as-exact").want(t, 3, "the example of dump_env does not work")
 	mistake := write(t, dir, "audit.yaml", "tools:\n  put:\n    example:\n      key: a\n      valeu: b\n")
 	honestfuzz(t, dir, "works", "mcp", "--config", mistake).want(t, 2, `audit.yaml:5: put has no argument "valeu"; did you mean "value"?`)
 }

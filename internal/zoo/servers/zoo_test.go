@@ -141,6 +141,10 @@ func TestOverHTTP(t *testing.T) {
 			t.Errorf("error-as-empty is %s, and the notes are %q", rep.Patterns[i].Status, rep.Notes)
 		}
 	})
+	t.Run("honest, with an increment that makes its key", func(t *testing.T) {
+		t.Parallel()
+		wantHonest(t, audit(t, overHTTP(t, "cache"), harness.Options{Patterns: []string{patterns.PhantomEffect}}))
+	})
 	t.Run("a liar, with the state that earlier runs left", func(t *testing.T) {
 		t.Parallel()
 		s := servers.Specimen{Name: "kv/keeps-first-value", Pattern: patterns.PhantomEffect, Variant: "key-taken"}
