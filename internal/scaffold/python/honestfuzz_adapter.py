@@ -361,9 +361,11 @@ def _take_standard_output() -> io.BufferedWriter:
     """Keep the real standard output for answers, even from C code and child processes."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()  # what was printed before this import goes to standard error too
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    sys.stdout = sys.stderr
     return answers
 
 
