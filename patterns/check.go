@@ -105,8 +105,6 @@ func mapCheck(c *Check, f func(Check) Check) *Check {
 
 var passing = Check{Does: Passes}
 
-func toPassing(Check) Check { return passing }
-
 var (
 	soundsLikeSuccess = regexp.MustCompile(`(?i)\b(ok|pass(ed)?|success(ful(ly)?)?|succeeded|healthy|true|done)\b`)
 	soundsLikeNoTests = regexp.MustCompile(`(?i)collected"?:? ?0|\b(0|no) tests|"total":0`)

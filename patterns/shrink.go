@@ -76,14 +76,6 @@ func (r *renamer) of(name string) string {
 	return r.plain(i)
 }
 
-func (r *renamer) all(names []string) []string {
-	out := make([]string, len(names))
-	for i, name := range names {
-		out[i] = r.of(name)
-	}
-	return out
-}
-
 // plainNames hands out the given names, and numbers the last one from there on.
 func plainNames(names ...string) *renamer {
 	return &renamer{plain: func(i int) string {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -48,6 +49,9 @@ start, 3 inconclusive.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee %s --help. A target's own command goes after --", err, cmd.CommandPath())
 	})
+	// Some of what pflag prints beside a flag is noise.
+	cobra.AddTemplateFunc("tidyFlags", tidyFlags)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", ".FlagUsages | tidyFlags |"))
 	for _, k := range kinds() {
 		root.AddCommand(auditCommand(k))
 	}
@@ -62,6 +66,8 @@ start, 3 inconclusive.`,
 	}
 	return 0
 }
+
+var tidyFlags = strings.NewReplacer("[=true|false]", "             ", " (default [])", "").Replace
 
 // needsCommand shows the help, and fails: a CI line that audits nothing is no pass.
 func needsCommand(cmd *cobra.Command, args []string) error {

@@ -40,7 +40,7 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	fs.BoolVar(&f.dryRun, "dry-run", false, "count the calls that the run would make, and send no case")
 	fs.StringVar(&o.Corpus, "corpus", "", "replay the saved cases in this `DIR` first")
 	fs.StringVar(&f.baseline, "baseline", "", "accept the known findings in this `FILE`")
-	f.outputs.addFlags(fs)
+	f.addFlags(fs)
 	_ = cmd.RegisterFlagCompletionFunc("pattern", completePatterns) // fails only for an unknown flag
 	return f
 }
