@@ -101,7 +101,9 @@ func Example(pattern string) *patterns.Case {
 		// The plain lie on an engine is the easiest to read.
 		data, _ := json.Marshal(c.With(c.Steps))
 		size := len(data)
-		if !onEngine(c) || c.Violation == patterns.OverRefusal {
+		if !slices.Contains([]patterns.Violation{patterns.SilentSuccess, patterns.Leaked, patterns.WrongReason, patterns.Fabricated}, c.Violation) {
+			size += 1 << 21
+		} else if !onEngine(c) {
 			size += 1 << 20
 		}
 		if best == nil || size < bestSize {

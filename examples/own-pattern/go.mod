@@ -1,0 +1,9 @@
+module example.com/own-pattern
+
+go 1.26.0
+
+require github.com/honestfuzz/honestfuzz v0.0.0
+
+require github.com/google/go-cmp v0.7.0 // indirect
+
+replace github.com/honestfuzz/honestfuzz => ../..
