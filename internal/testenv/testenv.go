@@ -55,6 +55,16 @@ func Node(t testing.TB, example string) string {
 	return Program(t, "node")
 }
 
+// Example makes sure of whichever packages an example has.
+func Example(t testing.TB, example string) {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join(Root(t), "examples", example, "package.json")); err == nil {
+		Node(t, example)
+	} else {
+		Python(t, example)
+	}
+}
+
 func installed(t testing.TB, example, name string) string {
 	t.Helper()
 	path := filepath.Join(Root(t), "examples", example, name)
