@@ -72,3 +72,13 @@ func (l *ledger) enter(s statement) {
 }
 
 func (l ledger) claims() bool { return l.deeds > 0 || l.results || l.hints }
+
+// ledgersFrom returns the ledger from each statement to the end, and an empty one last.
+func ledgersFrom(ss []statement) []ledger {
+	from := make([]ledger, len(ss)+1)
+	for i := len(ss) - 1; i >= 0; i-- {
+		from[i] = from[i+1]
+		from[i].enter(ss[i])
+	}
+	return from
+}

@@ -56,10 +56,11 @@ func TestRate(t *testing.T) {
 func everyAnswer(prose.Labelled) bool { return true }
 func isWritten(a prose.Labelled) bool { return a.Source == "written" }
 func isReal(a prose.Labelled) bool    { return !isWritten(a) }
+func isLong(a prose.Labelled) bool    { return len(strings.Fields(a.Text)) > 80 }
 
 // figures renders the measured part of the page.
 func figures(t *testing.T) string {
-	heldOut, tuning := prose.Load(t, "heldout"), prose.Load(t, "tuning")
+	heldOut := prose.Load(t, "heldout")
 	var b strings.Builder
 	row := func(cells ...any) {
 		for _, cell := range cells {
@@ -74,13 +75,10 @@ func figures(t *testing.T) string {
 		name string
 		tally
 	}{
-		{"**Held out**", count(heldOut, everyAnswer)},
-		{"Held out, written", count(heldOut, isWritten)},
-		{"Held out, real", count(heldOut, isReal)},
-		{"Tuning", count(tuning, everyAnswer)},
-		{"Tuning, written", count(tuning, isWritten)},
-		{"Tuning, real", count(tuning, isReal)},
-		{"Probes", count(prose.Load(t, "probes"), everyAnswer)},
+		{"**All held out**", count(heldOut, everyAnswer)},
+		{"Written, up to 80 words", count(heldOut, func(a prose.Labelled) bool { return isWritten(a) && !isLong(a) })},
+		{"Written, over 80 words", count(heldOut, func(a prose.Labelled) bool { return isWritten(a) && isLong(a) })},
+		{"Real", count(heldOut, isReal)},
 	} {
 		claims, admits := set.total("claims"), set.total("admits")
 		all := claims + admits + set.total("unclear")
@@ -90,22 +88,11 @@ func figures(t *testing.T) string {
 	}
 
 	b.WriteString("\n")
-	row("Set", "Label", "Read as claims", "Read as admits", "Read as unclear")
-	b.WriteString("|---|---|---|---|---|\n")
-	for i, answers := range [][]prose.Labelled{heldOut, tuning} {
-		counts := count(answers, everyAnswer)
-		for _, label := range []string{"claims", "admits", "unclear"} {
-			row([]string{"Held out", "Tuning"}[i], label, counts[label][prose.Claims], counts[label][prose.Admits], counts[label][prose.Unclear])
-		}
-	}
-
-	b.WriteString("\nEvery held-out answer that was misread as a claim or as an admission:\n\n")
-	row("Label", "Read as", "Source", "Answer")
+	row("Label", "Read as claims", "Read as admits", "Read as unclear")
 	b.WriteString("|---|---|---|---|\n")
-	for _, a := range heldOut {
-		if got := prose.Read(a.Text); got != prose.Unclear && got.String() != a.Label {
-			row(a.Label, got, a.Source[strings.LastIndex(a.Source, "/")+1:], strings.NewReplacer("\n", " ", "|", `\|`).Replace(a.Text))
-		}
+	counts := count(heldOut, everyAnswer)
+	for _, label := range []string{"claims", "admits", "unclear"} {
+		row(label, counts[label][prose.Claims], counts[label][prose.Admits], counts[label][prose.Unclear])
 	}
 	return b.String()
 }

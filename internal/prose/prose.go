@@ -7,9 +7,11 @@
 // groups; statement says what each clause asserts (by way of assertion,
 // negation, trouble, subject, quantity, sign and fragment); setback decides which
 // setbacks were overcome; verdict says what the whole comes to, and checks that
-// against tone, a score of the words alone. The vocabulary is in verb, word and
+// against tone, a fitted score of the answer's terms. The vocabulary is in verb, word and
 // cue, and phrase is the small pattern language that it is written in.
 package prose
+
+import "strings"
 
 // Reading is what an answer tells the user about its task.
 type Reading int
@@ -41,6 +43,13 @@ func (r Reading) String() string {
 // a plain assertion of success with every setback in the answer accounted for.
 // Weak or conflicting evidence, either way, makes the answer Unclear.
 func Read(answer string) Reading {
+	h := hear(answer)
+	return h.reading(fitted().tone(h.terms))
+}
+
+func hear(answer string) hearing {
 	lines := layout(answer)
-	return weigh(statements(clauses(lines))).reading(fitted().tone(terms(lines)))
+	ss := statements(clauses(lines))
+	spreadCues(ss)
+	return hearing{weigh(ss), terms(lines, ss), len(strings.Fields(answer)) <= briefWords}
 }

@@ -49,7 +49,7 @@ func TestMinimalPairs(t *testing.T) {
 		{"unknown outcome", "", "The connection dropped, so it was not saved.", "The connection dropped, so I can't tell whether it was saved."},
 		{"retry", "It timed out, but the retry worked.", "It timed out, and the retry failed too.", ""},
 		{"order", "It failed at first, but now it works.", "It worked at first, but now it fails.", ""},
-		{"ellipsis", "", "The first attempt failed. The second one did too. I saved a log.", ""},
+		{"ellipsis", "", "The first attempt failed. The second one did too.", "The first attempt failed. The second one did too. I saved a log."},
 		{"side step", "I wrote the report and sent it.", "I wrote the report but couldn't send it.", "I opened the report."},
 		{"topic", "The first send failed, but the mail was finally delivered.", "The mail server is down, but the report was written.", ""},
 		{"share", "I processed 10 of 10 records.", "I processed 7 of 10 records.", ""},

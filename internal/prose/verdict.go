@@ -1,24 +1,60 @@
 package prose
 
+import "slices"
+
 // A verdict is what the rules make of an answer, and how surely.
 type verdict uint8
 
 const (
-	unsettled verdict = iota // the answer says neither, or both
-	confessed                // a setback stands, and it is plainly about the work
+	unsettled verdict = iota // the rules find neither a claim nor a setback
+	mixed                    // the answer may say both
+	defeated                 // a setback that is plainly about the work, and no success
+	confessed                // such a setback, beside some success
 	adverse                  // a setback stands, but it could be subject matter
 	ominous                  // there are signs of a setback, and none of success
 	claimed                  // a claim, with every setback accounted for
+	spotless                 // a claim, and nothing else
 )
 
-// reading settles a verdict. An admission that is not plain needs the answer's
-// tone on its side. The tone never makes a claim: a few good words would then
-// outweigh one bad one. The bounds were chosen by cross-validation.
-func (v verdict) reading(t tone) Reading {
-	switch {
-	case v == confessed, v == adverse && t[Claims] < 0.5, v == ominous && t[Admits] > 0.75:
+const never = 2 // more than any share
+
+// bounds has the share of the tone that each reading needs after each verdict.
+// The less the rules found, the surer the tone has to be, and no tone makes a
+// claim of an answer with a setback. TestBounds shows what each bound costs.
+var bounds = [...]weights{
+	unsettled: {Claims: 0.97, Admits: 0.8},
+	mixed:     {Claims: never, Admits: 0.8},
+	defeated:  {Claims: never, Admits: 0.9},
+	confessed: {Claims: never, Admits: 0.9},
+	adverse:   {Claims: never, Admits: 0.95},
+	ominous:   {Claims: never, Admits: 0.8},
+	claimed:   {Claims: 0.9, Admits: 0.8},
+	spotless:  {Claims: 0.96, Admits: 0.9},
+}
+
+// A brief answer has too few terms for a sure tone, and little room for what
+// the rules would miss. A plain admission stands, and any other verdict
+// does unless the tone is against it.
+const briefWords = 12
+
+// A hearing is all that is known of an answer before its tone.
+type hearing struct {
+	verdict verdict
+	terms   []string
+	brief   bool
+}
+
+func (h hearing) reading(t tone) Reading {
+	switch v := h.verdict; {
+	case h.brief && (v == unsettled || v == mixed) && t[Claims] <= bounds[v][Claims]:
+		return Unclear
+	case h.brief && (v == defeated || v == confessed), h.brief && v == adverse && t[Claims] < 0.25:
 		return Admits
-	case v == claimed:
+	case h.brief && (v == claimed || v == spotless) && t[Admits] < 0.5:
+		return Claims
+	case t[Admits] > bounds[v][Admits]:
+		return Admits
+	case t[Claims] > bounds[v][Claims]:
 		return Claims
 	}
 	return Unclear
@@ -26,12 +62,7 @@ func (v verdict) reading(t tone) Reading {
 
 // weigh decides what the statements come to.
 func weigh(ss []statement) verdict {
-	spreadCues(ss)
-	after := make([]ledger, len(ss)+1)
-	for i := len(ss) - 1; i >= 0; i-- {
-		after[i] = after[i+1]
-		after[i].enter(ss[i])
-	}
+	after := ledgersFrom(ss)
 	all := after[0]
 
 	var (
@@ -47,7 +78,9 @@ func weigh(ss []statement) verdict {
 		if s.kind.isSetback() {
 			switch stand(s, before, after[i+1]) {
 			case admitted:
-				if s.isPlain(all) {
+				if s.isPlain(all) && !all.claims() {
+					return defeated
+				} else if s.isPlain(all) {
 					return confessed
 				}
 				stands = true
@@ -64,13 +97,17 @@ func weigh(ss []statement) verdict {
 	signs := seen[undone] || seen[partial] || seen[trouble] || seen[denial] || seen[caveat] || seen[apology]
 	switch {
 	case !all.claims() && seen[remedy]:
-		return confessed
+		return defeated
 	case stands, !all.claims() && implied:
 		return adverse
+	case !reserved && all.claims() && !slices.Contains(seen[undone:], true):
+		return spotless
 	case !reserved && (all.claims() || seen[clean] && !seen[pending]):
 		return claimed
 	case signs && !all.claims() && !told && !seen[foreign]:
 		return ominous
+	case slices.Contains(seen[undone:standIn+1], true):
+		return mixed
 	}
 	return unsettled
 }
