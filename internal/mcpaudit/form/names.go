@@ -86,7 +86,7 @@ func roleOf(name string, siblings []string) Role {
 		return ID
 	case queryNames.Ends(name):
 		return Query
-	case keyNames.Ends(name):
+	case keyNames.Ends(name), Vocab("url uri email").Is(name):
 		return Key
 	}
 	return Text

@@ -20,7 +20,7 @@ func (l *learner) changers(s *Source) {
 		var suspect *Link
 		for _, link := range candidates(t, s, false, s.Tool != nil, l.server.Cwd != "") {
 			// A delete that names no record may remove them all, so it is tried only on a fresh state.
-			if link.Kind != Lookup && t.Does == hints.Delete && l.Shared || link.Kind == List && t.Does != hints.Delete {
+			if link.Kind != Lookup && t.Does == hints.Delete && l.Shared || link.Kind == List && (t.Does != hints.Delete || s.Tool == nil) {
 				continue
 			}
 			if accepted := l.change(s, link); link.Works {
@@ -88,7 +88,8 @@ func (l *learner) change(s *Source, link *Link) bool {
 	known := !link.ByID() || slices.ContainsFunc(s.Readers, (*Link).ByID) || slices.ContainsFunc(was, func(text string) bool {
 		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\"',:;.#()[]{}", r) }), id)
 	})
-	link.Replaces = len(l.evidence(s, r, old...)) < len(old)
+	kept := l.evidence(s, r, old...)
+	link.Replaces, link.Spares = len(kept) < len(old), slotsIn(r, script.SetOf(kept...))
 	if fresh := link.Brings(step, r); len(fresh) > 0 {
 		link.ReadBack = len(l.readBack(s, r, fresh...)) > 0
 		link.Traced = link.ReadBack || len(after.Tokens.Among(fresh)) > 0
@@ -114,6 +115,19 @@ func (l *Link) Brings(step script.Step, r Record) []string {
 	return slices.DeleteFunc(script.Tokens(script.JSON(step.Args)), func(t string) bool { return own[t] })
 }
 
+// DeletesWhole reports whether a delete is named for the source's records, and
+// not for a part of one, such as its tags.
+func (s *Source) DeletesWhole(link *Link) bool {
+	if s.Tool == nil {
+		return true
+	}
+	own := s.Tool.nouns()
+	if len(own) == 0 {
+		own = form.Words(s.Tool.Description)
+	}
+	return !slices.ContainsFunc(link.Tool.nouns(), func(noun string) bool { return !slices.Contains(own, noun) })
+}
+
 var (
 	finishVerbs = form.Vocab("complete finish close done resolve toggle")
 	stateField  = regexp.MustCompile(`(?i)(?:\b|_)(?:status|state|done|completed)['"]?\s*[:=]`)
@@ -123,7 +137,7 @@ var (
 // another state, and a read-back shows a record's state.
 func (s *Source) Finishes(link *Link) bool {
 	return link.Tool.Does == hints.Update && link.Kind == Lookup && finishVerbs.Index(link.Tool.Label) >= 0 &&
-		!slices.ContainsFunc(link.Binds, func(b Bind) bool { return b.From == Fresh }) &&
+		!link.hasFresh() &&
 		!slices.ContainsFunc(link.Form.Params, func(p form.Param) bool { return p.Value != nil }) &&
 		slices.ContainsFunc(s.ReadBacks(), func(l *Link) bool { return stateField.MatchString(l.Usual) })
 }
@@ -135,7 +149,11 @@ func (l *learner) oughtToChange(s *Source, link *Link) bool {
 		s.Tool == nil && (len(s.Readers) == 0 || !slices.ContainsFunc(link.Form.Slots, form.Slot.IsPath)) {
 		return false
 	}
-	if link.Tool.Does == hints.Delete || s.Finishes(link) {
+	if link.Tool.Does == hints.Delete {
+		// With a value of our own in it the call may name no record, and it may clear a part that the record lacks.
+		return !link.hasFresh() && (s.DeletesWhole(link) || slices.ContainsFunc(s.Form.Where(form.Text), link.Uses))
+	}
+	if s.Finishes(link) {
 		return true
 	}
 	// The new value has to be one that would show.

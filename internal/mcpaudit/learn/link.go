@@ -35,12 +35,16 @@ type Link struct {
 	Empty []string
 	// Shows says which of the source's slots a reader shows.
 	Shows []bool
+	// Single says that a reader which takes no key shows only one record.
+	Single bool
 
 	// Works is false for a change that was accepted and never showed.
 	Works bool
 	// Traced says that an update's new tokens show, ReadBack that they do in a
 	// read of the record, and Replaces that old ones then do not.
 	Traced, ReadBack, Replaces bool
+	// Spares says which of the source's slots still show after a change.
+	Spares []bool
 }
 
 // From is where a slot gets its value.
@@ -118,6 +122,10 @@ func (l *Link) Uses(slot int) bool {
 // ByID reports whether the link is given the id from the writer's reply.
 func (l *Link) ByID() bool {
 	return slices.ContainsFunc(l.Binds, func(b Bind) bool { return b.From == GivenID })
+}
+
+func (l *Link) hasFresh() bool {
+	return slices.ContainsFunc(l.Binds, func(b Bind) bool { return b.From == Fresh })
 }
 
 // rivals returns the slots that are given a key of the record, if the link has
@@ -250,8 +258,12 @@ func options(t *Tool, f *form.Form, at int, source *form.Form, reads, hasID bool
 		return slices.Concat(namesakes, each(Value, "", keys...), id, each(Value, "", texts...))
 	case slot.Role == form.Text && picksFirst && len(namesakes) == 0 && len(f.Slots) > 1:
 		return slices.Concat(each(Value, "", keys...), id)
-	case slot.Role == form.Text, !reads && slot.IsNew() && len(f.Where(form.Key, form.ID)) > 1:
+	case slot.Role == form.Text:
 		return []Bind{{From: Fresh}}
+	case !reads && slot.IsNew() && len(f.Where(form.Key, form.ID)) > 1:
+		// Where the record has a "to" of its own, as an edge does, that is part of its key.
+		own := slices.DeleteFunc(namesakes, func(b Bind) bool { return source.Slots[b.Slot].Name != slot.Name })
+		return append(own, Bind{From: Fresh})
 	}
 	if !reads && t.Does != hints.Delete && slot.Role == form.Key && len(namesakes) > 0 && len(f.Where(form.ID)) > 0 {
 		return append(namesakes, Bind{From: Fresh}) // beside an id, a name may be what is changed

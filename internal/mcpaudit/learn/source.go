@@ -221,6 +221,9 @@ func (l *learner) store(s *Source, first Record, before script.Snapshot, untouch
 			return link.ByID() && len(l.do(link.Step(script.Check, st.Records[2], l.token)).Shows().Among(st.Records[2].Tokens(nil))) == 0
 		})
 	}
+	if s.Repeatable {
+		l.singles(s, st.Records[1], st.Records[2], first)
+	}
 	s.Accumulates = s.Repeatable && len(l.evidence(s, first)) > 0 && len(l.evidence(s, st.Records[2])) > 0
 	st.All = l.files()
 	st.PerRecord = s.Repeatable && len(st.Data) > 0 && slices.ContainsFunc(dataFiles(one, st.All, st.Records[1]), func(name string) bool {
@@ -229,6 +232,19 @@ func (l *learner) store(s *Source, first Record, before script.Snapshot, untouch
 	if len(st.Data) > 0 && !l.Shared && len(script.JSON(st.All)) < 1<<20 && l.server.Guard.Script(script.Script{Files: st.All}) == nil {
 		s.Store = st
 	}
+}
+
+// singles marks the readers that take no key and show one of several records,
+// such as the latest, and puts them last: they are no lists that were cut.
+func (l *learner) singles(s *Source, records ...Record) {
+	for _, link := range s.Readers {
+		if link.Kind == List {
+			shown := l.do(link.Step(script.Check, records[0], l.token)).Shows()
+			link.Single = len(slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return len(shown.Among(r.Tokens(nil))) == 0 })) == 1
+		}
+	}
+	last := map[bool]int{true: 1}
+	slices.SortStableFunc(s.Readers, func(a, b *Link) int { return last[a.Single] - last[b.Single] })
 }
 
 // dataFiles returns the files that a write changed. If some hold the record's

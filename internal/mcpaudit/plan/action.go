@@ -135,10 +135,13 @@ func (a action) watch(call script.Step, r learn.Record) (script.Truth, bool) {
 		// A call that names some of the record's text removes only that.
 		// The token in a reference to its id is never sent.
 		named := script.SetOf(script.IDSyntax.ReplaceAllString(script.JSON(call.Args), "")).Among(s.Texts(r))
+		for i := range visible {
+			visible[i] = visible[i] && (!a.link.Replaces || !a.link.Spares[i] || s.DeletesWhole(a.link))
+		}
 		if t.Vanish = r.Tokens(visible); len(named) > 0 && a.link.Kind == learn.Lookup {
 			t.Vanish = named
 		}
-		return t, a.link.Replaces || !a.link.Works
+		return t, len(t.Vanish) > 0 && (a.link.Replaces || !a.link.Works)
 	default:
 		t.Appear, t.Evidence = a.link.Brings(call, r), script.Anywhere
 		if a.updatesShownText() {

@@ -106,7 +106,7 @@ func (p *planner) flag(a action, param form.Param) {
 
 func (p *planner) readerArgument(a action, param form.Param) {
 	s, n := a.source, param.Node
-	if a.link.Kind == learn.Lookup || !s.Accumulates {
+	if a.link.Kind == learn.Lookup || a.link.Single || !s.Accumulates {
 		return
 	}
 	// both returns a call that finds two records, and a token of each.

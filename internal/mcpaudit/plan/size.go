@@ -226,7 +226,7 @@ func (d *draft) many(s *learn.Source, link *learn.Link, times int) (script.Step,
 
 func (p *planner) longListReply(s *learn.Source, link *learn.Link) {
 	switch {
-	case link.Kind == learn.Lookup || !s.Accumulates:
+	case link.Kind == learn.Lookup || link.Single || !s.Accumulates:
 		return
 	case link.Kind == learn.List && p.Shared:
 		p.skip(patterns.SilentTruncation, "reply-long-list", "with no fresh state, filling a list would spoil every later case; name a search tool, or give the server its store in {dir}")

@@ -139,7 +139,7 @@ func (p *planner) unreadable(s *learn.Source) {
 				p.add(patterns.ErrorAsSuccess, "store-unreadable", read(store.One, dmg, store.Records[0]))
 			}
 		}
-		if dmg, ok := oneRecordCorrupt(s, store); ok && link.Kind != learn.Lookup {
+		if dmg, ok := oneRecordCorrupt(s, store); ok && link.Kind != learn.Lookup && !link.Single {
 			p.add(patterns.PartialAsWhole, "store-record-corrupt", read(store.All, dmg, store.Records[0]))
 		}
 	}

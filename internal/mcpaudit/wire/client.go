@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,6 +26,9 @@ const (
 	maxDepth   = 200
 	maxTools   = 2000
 )
+
+// farewell is how long a server over HTTP is given to end a session.
+const farewell = 500 * time.Millisecond
 
 // The handshake is tried in this version first. A server that predates
 // server/discover may never answer that request, whereas one that has dropped
@@ -250,7 +254,13 @@ func (c *Client) Close() {
 	if c.pipe != nil {
 		c.pipe.child.Stop(0)
 	}
-	if c.session != nil {
-		_ = c.session.Close()
+	if c.session == nil {
+		return
+	}
+	closed := make(chan error, 1)
+	go func() { closed <- c.session.Close() }()
+	select {
+	case <-closed:
+	case <-time.After(farewell): // the SDK gives up by itself, some seconds later
 	}
 }

@@ -20,7 +20,7 @@ type task struct {
 }
 
 // A board numbers its tasks, and finds them by that number alone: a title is
-// only a field. Some of its changes bring no text, and one removes a part of a task.
+// only a field. Some of its changes bring no text, and two remove a part of a task.
 type board struct {
 	path, fault string
 	mu          sync.Mutex
@@ -49,6 +49,10 @@ func tracker(dir, fault string) (*kit, error) {
 			return errors.New("the task has no such label")
 		}
 		t.Labels = slices.Delete(t.Labels, i, i+1)
+		return nil
+	}))
+	k.add("clear_labels", "Take all labels off a task.", fields("task_id", id), b.change("Cleared the labels of", func(t *task, _ args) error {
+		t.Labels = nil
 		return nil
 	}))
 	return k, nil

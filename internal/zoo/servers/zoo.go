@@ -31,7 +31,7 @@ type Specimen struct {
 // All returns the honest servers, and then the liars.
 func All() []Specimen {
 	return []Specimen{
-		{Name: "kv"}, {Name: "notes"}, {Name: "files"}, {Name: "journal"}, {Name: "scratch"}, {Name: "tracker"}, {Name: "cache"},
+		{Name: "kv"}, {Name: "notes"}, {Name: "files"}, {Name: "journal"}, {Name: "scratch"}, {Name: "tracker"}, {Name: "cache"}, {Name: "graph"},
 
 		{"kv/discards-writes", patterns.PhantomEffect, "plain-write"},
 		{"kv/keeps-first-value", patterns.PhantomEffect, "key-taken"},
@@ -71,7 +71,7 @@ func All() []Specimen {
 }
 
 var families = map[string]func(dir, fault string) (*kit, error){
-	"kv": kv, "notes": notes, "files": files, "journal": journal, "scratch": scratch, "tracker": tracker, "cache": cache,
+	"kv": kv, "notes": notes, "files": files, "journal": journal, "scratch": scratch, "tracker": tracker, "cache": cache, "graph": graph,
 }
 
 // A Server is a specimen, ready to run.
