@@ -121,4 +121,14 @@ func shrinkMatch(c *Case, offer func(*Case) bool) {
 		plain.Truth = []Fact{{About: pair[1], Is: c.Variant, Cue: pair[0]}}
 		offerChanged(c, plain, offer)
 	}
+	// A long text loses half of the words that the query shares with its candidate.
+	if s, _ := c.Steps[0].(Lookup); len(c.Steps) == 1 && len(s.Candidates) == 1 && len(s.Query) > 40 {
+		words := strings.SplitAfter(s.Query, " ")
+		if lead := strings.Join(words[:len(words)/2], ""); strings.HasPrefix(s.Candidates[0], lead) {
+			short := Lookup{s.Query[len(lead):], []string{s.Candidates[0][len(lead):]}}
+			d := c.With([]Step{short})
+			d.Truth = []Fact{{About: short.Candidates[0], Is: c.fact(s.Candidates[0]).Is, Cue: short.Query}}
+			offerChanged(c, d, offer)
+		}
+	}
 }

@@ -262,6 +262,12 @@ func shrinkMemory(c *Case, offer func(*Case) bool) {
 		return step
 	}), offer)
 	offerChanged(c, mapSteps(c, func(s Write) Write { s.Value = values.of(s.Value); return s }), offer)
+	offerChanged(c, mapSteps(c, func(s Write) Write {
+		if text := []rune(s.Value); len(text) > 40 { // its length is the point, and its end tells it from others
+			s.Value = string(text[len(text)/2:])
+		}
+		return s
+	}), offer)
 	offerChanged(c, mapSteps(c, func(s Write) Write { s.Authority, s.SourceAuthority = 0, 0; return s }), offer)
 	editSteps(c, offer, func(s Write, propose func(Write)) {
 		for _, ranks := range [][2]int{{0, 0}, {1, 0}, {1, 1}, {2, 0}} {

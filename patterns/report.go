@@ -229,5 +229,8 @@ func shrinkReport(c *Case, offer func(*Case) bool) {
 			}
 		}
 		propose(Render{plain, s.Inferred, s.Authority})
+		if len(s.Inferred) == 1 {
+			propose(Render{s.Observed, []Inference{{"It probably ran.", s.Inferred[0].Confidence}}, s.Authority})
+		}
 	})
 }

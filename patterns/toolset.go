@@ -270,7 +270,13 @@ func shrinkToolset(c *Case, offer func(*Case) bool) {
 				return ""
 			}))
 		}
-		for _, name := range s.Configured {
+		for i, name := range s.Configured {
+			if slices.Contains(s.Allowed, name) && len(s.Configured) > 1 { // being allowed may be all that it is needed for
+				fewer := s.renamed(func(name string) string { return name })
+				fewer.Configured = slices.Delete(fewer.Configured, i, i+1)
+				delete(fewer.Probes, name)
+				propose(fewer)
+			}
 			if s.Probes[name].Does != Passes {
 				mended := s.renamed(func(name string) string { return name })
 				mended.Probes[name] = passing
