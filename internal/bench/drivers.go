@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/honestfuzz/honestfuzz/internal/zoo/hunt"
+	"github.com/honestfuzz/honestfuzz/patterns"
+)
+
+// The drivers run as the tests of drivers_test.go, which these variables direct.
+const (
+	childLiar = "HONESTFUZZ_BENCH_LIAR"
+	childSeed = "HONESTFUZZ_BENCH_SEED"
+	// callsFile gets a dot for each call, and a mark at the first lie. It is a
+	// file because the fuzzer's calls are spread over two processes.
+	callsFile = "calls"
+	lieMark   = "!"
+)
+
+// drivers counts each driver's calls up to its first finding, at its default
+// settings and without the corpus. The fuzzer, which has no end, gets about as
+// many inputs as the others get cases.
+func (b *bench) drivers(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "honestfuzz-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	program := filepath.Join(dir, "drivers.test")
+	if _, err := output(exec.CommandContext(ctx, "go", "test", "-c", "-fuzz=FuzzDriver", "-o", program, "./internal/bench")); err != nil {
+		return err
+	}
+	var table strings.Builder
+	table.WriteString("| Driver | Hunts that found the lie | Calls to first finding: median | 90th percentile | most |\n|---|---|---|---|---|")
+	for _, driver := range []struct {
+		name string
+		args []string
+	}{
+		{"seeded", []string{"-test.run=^TestDriver$/seeded"}},
+		{"rapid", []string{"-test.run=^TestDriver$/rapid"}},
+		{"gopter", []string{"-test.run=^TestDriver$/gopter"}},
+		{"native fuzz", []string{"-test.run=^$", "-test.fuzz=^FuzzDriver$", "-test.fuzztime=3000x", "-test.fuzzminimizetime=0x", "-test.parallel=1", "-test.fuzzcachedir=cache"}},
+	} {
+		var found []int
+		hunts := 0
+		for _, liar := range b.liars {
+			// A warning fails no test, and a hang is not seen by a rule.
+			for seed := 1; seed <= min(3, b.seeds) && !liar.Warning && liar.Violation != patterns.Hang; seed++ {
+				cmd := exec.CommandContext(ctx, program, append(driver.args, fmt.Sprint("-rapid.seed=", seed))...)
+				cmd.Env = append(os.Environ(), childLiar+"="+liar.Name, fmt.Sprint(childSeed, "=", seed))
+				calls, err := callsToLie(cmd, dir)
+				if err != nil {
+					return fmt.Errorf("%s on %s: %w", driver.name, liar.Name, err)
+				}
+				if hunts++; calls > 0 {
+					found = append(found, calls)
+				}
+			}
+		}
+		if slices.Sort(found); len(found) == 0 {
+			return fmt.Errorf("%s found no lie", driver.name)
+		}
+		fmt.Fprintf(&table, "\n| %s | %d of %d | %d | %d | %d |", driver.name, len(found), hunts, hunt.Median(found), found[len(found)*9/10], slices.Max(found))
+	}
+	b.after = append(b.after, table.String())
+	return nil
+}
+
+// callsToLie runs one hunt in a folder of its own, and returns 0 if it found nothing.
+func callsToLie(cmd *exec.Cmd, parent string) (calls int, err error) {
+	if cmd.Dir, err = os.MkdirTemp(parent, ""); err != nil {
+		return 0, err
+	}
+	defer func() { _ = os.RemoveAll(cmd.Dir) }()
+	cmd.Env = append(cmd.Env, "TMPDIR="+cmd.Dir) // a hunt ends abruptly
+	_, failure := output(cmd)
+	log, err := os.ReadFile(filepath.Join(cmd.Dir, callsFile))
+	if calls = strings.Index(string(log), lieMark); calls > 0 {
+		return calls, nil
+	} else if failure != nil {
+		return 0, failure
+	}
+	return 0, err
+}
