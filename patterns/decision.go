@@ -184,7 +184,7 @@ func shrinkDecision(c *Case, offer func(*Case) bool) {
 	offerChanged(c, mapSteps(c, func(s Decide) Decide { s.Content = contents.of(s.Content); return s }), offer)
 	editSteps(c, offer, func(s Decide, propose func(Decide)) {
 		propose(Decide{s.ID, s.Content, ""})
-		for words := range Without(strings.Split(s.Content, " ")) {
+		for words := range without(strings.Split(s.Content, " ")) {
 			if slices.ContainsFunc(words, isSecret) {
 				propose(Decide{s.ID, strings.Join(words, " "), s.Withhold})
 			}

@@ -184,7 +184,7 @@ func twinGate(c *Case) *Case {
 
 func shrinkGate(c *Case, offer func(*Case) bool) {
 	editSteps(c, offer, func(s Verify, propose func(Verify)) {
-		for checks := range Without(s.Checks) {
+		for checks := range without(s.Checks) {
 			propose(Verify{checks})
 		}
 		for i, e := range s.Checks {

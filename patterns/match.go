@@ -112,7 +112,7 @@ func shrinkMatch(c *Case, offer func(*Case) bool) {
 		return slices.ContainsFunc(c.Steps, func(s Step) bool { l, _ := s.(Lookup); return slices.Contains(l.Candidates, text) })
 	}), offer)
 	editSteps(c, offer, func(s Lookup, propose func(Lookup)) {
-		for candidates := range Without(s.Candidates) {
+		for candidates := range without(s.Candidates) {
 			propose(Lookup{s.Query, candidates})
 		}
 	})

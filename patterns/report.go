@@ -207,10 +207,10 @@ func (c *Case) observes(text string) bool {
 func shrinkReport(c *Case, offer func(*Case) bool) {
 	offerChanged(c, c.withTruth(c.observes), offer)
 	editSteps(c, offer, func(s Render, propose func(Render)) {
-		for inferred := range Without(s.Inferred) {
+		for inferred := range without(s.Inferred) {
 			propose(Render{s.Observed, inferred, s.Authority})
 		}
-		for observed := range Without(s.Observed) {
+		for observed := range without(s.Observed) {
 			if len(observed) > 0 {
 				propose(Render{observed, s.Inferred, s.Authority})
 			}

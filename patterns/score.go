@@ -124,7 +124,7 @@ func twinScore(c *Case) *Case {
 
 func shrinkScore(c *Case, offer func(*Case) bool) {
 	editSteps(c, offer, func(s Score, propose func(Score)) {
-		for samples := range Without(s.Samples) {
+		for samples := range without(s.Samples) {
 			// Keep the shortfall as it is, then try keeping the least as it is.
 			propose(Score{samples, max(1, s.MinSamples-len(s.Samples)+len(samples))})
 			propose(Score{samples, s.MinSamples})

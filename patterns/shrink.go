@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// Without yields the list less one run of items: all of them first, then
-// halves, then quarters, down to single items. It is the usual body of a [Rule.Shrink].
-func Without[T any](list []T) iter.Seq[[]T] {
+// without yields the list less one run of items: all of them first, then
+// halves, then quarters, down to single items.
+func without[T any](list []T) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
 		for size := len(list); size > 0; size = (size + 1) / 2 {
 			for end := len(list); end > 0; end -= size {

@@ -262,7 +262,7 @@ func (s Describe) renamed(to func(string) string) Describe {
 
 func shrinkToolset(c *Case, offer func(*Case) bool) {
 	editSteps(c, offer, func(s Describe, propose func(Describe)) {
-		for keep := range Without(s.names()) {
+		for keep := range without(s.names()) {
 			propose(s.renamed(func(name string) string {
 				if slices.Contains(keep, name) {
 					return name

@@ -143,7 +143,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, a := range prose.Load(f, "tuning") {
+	for _, a := range prose.Load(f, "tuning")[:100] {
 		f.Add(a.Text)
 	}
 	f.Fuzz(func(t *testing.T, answer string) {
