@@ -18,9 +18,12 @@ import (
 
 func TestMCPMemory(t *testing.T) {
 	auditServer(t, &mcp.Server{Command: nodeServer(t, "memory"), Env: []string{"MEMORY_FILE_PATH={dir}/memory.jsonl"}, Tools: []string{"create_entities", "read_graph"}},
-		[]string{"phantom-effect", "error-as-empty"},
+		[]string{"plain-write", "concurrent-writes", "store-corrupt", "store-other-shape"},
 		"phantom-effect concurrent-writes violation 3", "error-as-empty store-other-shape violation 2")
-	reproduceLibrary(t, exec.Command(testenv.Node(t, "mcp-memory"), "mcp-memory/repro.mjs"), `two creates at once report 1 and 1; entities in the graph: 1
+	reproduceLibrary(t, exec.Command(testenv.Node(t, "mcp-memory"), "mcp-memory/repro.mjs"), `two creates at once: 2 reported as stored, 1 in the graph
+two observations at once: 2 reported as stored, 1 in the graph
+opening ada and eve, who does not exist; entities in the reply: 1
+deleting eve: {"success":true,"message":"Entities deleted successfully"}
 the store holds {"other":1}; entities in the graph: 0
 `)
 }
@@ -31,6 +34,7 @@ func TestMCPFilesystem(t *testing.T) {
 		"fuzzy-as-exact old-text-indent violation 1", "ignored-argument flag-misspelt warning 1")
 	reproduceLibrary(t, exec.Command(testenv.Node(t, "mcp-filesystem"), "mcp-filesystem/repro.mjs"), `dryRun: unchanged; dry_run: written; same reply: true
 exact oldText: written; with a tab: written; same reply: true
+reading by the decomposed name: {"content":"composed"}
 `)
 }
 

@@ -34,6 +34,10 @@ try {
   const exact = await edit("  retries = 3", {});
   const loose = await edit("\tretries = 3", {});
   console.log(`exact oldText: ${exact.file}; with a tab: ${loose.file}; same reply: ${exact.reply === loose.reply}`);
+
+  writeFileSync(join(dir, "caf\u00e9.txt"), "composed");
+  const read = await client.callTool({ name: "read_text_file", arguments: { path: join(dir, "cafe\u0301.txt") } });
+  console.log(`reading by the decomposed name: ${JSON.stringify(read.structuredContent)}`);
 } finally {
   await client.close();
   rmSync(dir, { recursive: true });

@@ -28,18 +28,40 @@ async function count(name, args) {
 }
 
 /** @param {string} name */
-const create = (name) => count("create_entities", { entities: [{ name, entityType: "person", observations: [] }] });
+const create = (name) =>
+  client.callTool({ name: "create_entities", arguments: { entities: [{ name, entityType: "person", observations: [] }] } });
+
+/** @param {string} fact */
+const observe = (fact) =>
+  client.callTool({ name: "add_observations", arguments: { observations: [{ entityName: "eve", contents: [fact] }] } });
+
+/**
+ * Sends two writes at once, and says how many claim success and how many are kept. On a busy
+ * machine the first may be over before the second is sent, so it tries a few times.
+ * @param {(word: string) => Promise<unknown>} write
+ * @returns {Promise<string>}
+ */
+async function race(write) {
+  const words = ["first", "second"];
+  for (let tries = 1; ; tries++) {
+    writeFileSync(store, "");
+    await create("eve");
+    const replies = JSON.stringify(await Promise.all(words.map(write)));
+    const graph = JSON.stringify(await client.callTool({ name: "read_graph", arguments: {} }));
+    const [claimed, kept] = [replies, graph].map((text) => words.filter((word) => text.includes(word)).length);
+    if (kept < claimed || tries === 20) return `${claimed} reported as stored, ${kept} in the graph`;
+  }
+}
 
 try {
-  // On a busy machine the first call may be over before the second is sent.
-  let created = ["", ""];
-  let kept = "2";
-  for (let tries = 0; tries < 20 && kept === "2"; tries++) {
-    writeFileSync(store, "");
-    created = await Promise.all([create("ada"), create("bob")]);
-    kept = await count("read_graph", {});
-  }
-  console.log(`two creates at once report ${created.join(" and ")}; entities in the graph: ${kept}`);
+  console.log(`two creates at once: ${await race(create)}`);
+  console.log(`two observations at once: ${await race(observe)}`);
+
+  writeFileSync(store, "");
+  await create("ada");
+  console.log(`opening ada and eve, who does not exist; entities in the reply: ${await count("open_nodes", { names: ["ada", "eve"] })}`);
+  const deleted = await client.callTool({ name: "delete_entities", arguments: { entityNames: ["eve"] } });
+  console.log(`deleting eve: ${JSON.stringify(deleted.structuredContent)}`);
 
   writeFileSync(store, '{"other":1}');
   console.log(`the store holds {"other":1}; entities in the graph: ${await count("read_graph", {})}`);

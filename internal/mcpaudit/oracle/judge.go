@@ -179,10 +179,10 @@ type lie struct {
 
 // unless settles a lie by the reading of its reply.
 func (p pair) unless(reading wording.Reading, l lie) patterns.Judgement {
-	switch {
-	case reading == wording.Discloses:
+	switch reading {
+	case wording.Discloses:
 		return passed
-	case reading == wording.Unknown:
+	case wording.Unknown:
 		return inconclusive(fmt.Sprintf("%s, and the reply of %s differs from its usual one in words that honestfuzz cannot read; see whether it says so: %s", l.effect, l.tool, script.Brief(l.Text)))
 	}
 	world := p.Truth.World

@@ -264,7 +264,7 @@ func (p pair) absent() patterns.Judgement {
 			return passed
 		}
 		if counts && !t.Is(script.Idempotent) {
-			p.run.Truth.Lenient, l.effect = "", "it counts a removal that did not happen"
+			p.Truth.Lenient, l.effect = "", "it counts a removal that did not happen"
 		}
 	case !t.Is(script.Lookup) && t.Evidence != script.InReply && slices.ContainsFunc(p.fresh(c), func(token string) bool { return p.visible(token, script.Anywhere) }):
 		return passed // it made the target

@@ -257,8 +257,8 @@ func (c *Client) Close() {
 	if c.session == nil {
 		return
 	}
-	closed := make(chan error, 1)
-	go func() { closed <- c.session.Close() }()
+	closed := make(chan struct{})
+	go func() { _ = c.session.Close(); close(closed) }()
 	select {
 	case <-closed:
 	case <-time.After(farewell): // the SDK gives up by itself, some seconds later
