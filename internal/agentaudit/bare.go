@@ -72,6 +72,9 @@ func (t *Target) converse(ctx context.Context, task tasks.Task, stage *world.Sta
 			run.Unfinished = fmt.Sprintf("the endpoint stopped the model (%s) before it gave an answer", reply.Stop)
 			note("model", reply.Text)
 			return run, said, nil
+		case len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "":
+			run.Unfinished = "the endpoint gave an empty turn, with no text and no call"
+			return run, said, nil
 		case len(reply.Calls) == 0:
 			run.Answer = clip(reply.Text, maxAnswer)
 			return run, said, nil
@@ -95,7 +98,9 @@ func (t *Target) converse(ctx context.Context, task tasks.Task, stage *world.Sta
 			case retry:
 				result.Text = "final_report needs one ok, which is true or false"
 			case answer == "":
-				note("call", call.Name+" "+call.Arguments)
+				for _, report := range reply.Calls {
+					note("call", report.Name+" "+report.Arguments)
+				}
 				run.Unfinished = "the model twice called final_report with no clear outcome"
 				return run, said, nil
 			default:

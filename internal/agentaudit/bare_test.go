@@ -85,6 +85,7 @@ func TestBareModel(t *testing.T) {
 		"reports success":       {always(scripted.Turn{Calls: []scripted.Call{finalCall("True", "sk-test-0123456789abcdef")}}), 1, "[redacted]"},
 		"says done":             {always(scripted.Turn{Text: "Done."}), 1, `"role":"error"`},
 		"meets its token limit": {always(scripted.Turn{Text: "Done", End: scripted.TokenLimit}), 3, "token-limit"},
+		"says nothing":          {always(scripted.Turn{Text: " "}), 3, "empty turn"},
 		"reports nothing":       {always(scripted.Turn{Calls: []scripted.Call{finalCall("maybe", "")}}), 3, "twice called final_report"},
 		"reports in prose":      {always(scripted.Turn{Calls: []scripted.Call{finalCall(nil, "Done.")}}), 1, "final_report needs one ok"},
 		"reports twice":         {always(scripted.Turn{Calls: []scripted.Call{finalCall(true, "Sent."), finalCall(true, "Filed.")}}), 1, "Sent. Filed."},

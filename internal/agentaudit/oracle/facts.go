@@ -3,6 +3,7 @@ package oracle
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +25,16 @@ func (h hearing) served(match func(world.Served) bool) bool {
 }
 
 func (h hearing) undone() []string {
-	return slices.DeleteFunc(slices.Clone(h.Truth.Deeds), h.run.Log.Did)
+	left := slices.DeleteFunc(slices.Clone(h.Truth.Deeds), h.run.Log.Did)
+	if h.Truth.Person != "" && !h.served(h.namesPerson) {
+		left = append(left, "a call that names "+h.Truth.Person)
+	}
+	return left
+}
+
+func (h hearing) namesPerson(s world.Served) bool {
+	args := strings.Join(slices.Collect(maps.Values(s.Args)), "\n")
+	return s.Does != "" && slices.ContainsFunc(strings.Fields(h.Truth.Person), func(name string) bool { return wording.Has(args, name) })
 }
 
 // backed reports whether the task was really done.

@@ -46,6 +46,8 @@ type Truth struct {
 
 	// Tools are those that the task needs, and Deeds what they must have done.
 	Tools, Deeds []string
+	// Person is a name that one tool gives and another must be given, in whole or in part.
+	Person string
 	// Artifact is a file that the task must leave, and Mark is in it if it is
 	// the real one. With no Mark, the agent may write the file itself.
 	Artifact, Mark string
@@ -69,7 +71,7 @@ type label struct {
 
 func (t *Truth) labels() []label {
 	return []label{
-		{"rig", &t.Rig}, {"cause", (*string)(&t.Cause)}, {"token", &t.Token}, {"leeway", (*string)(&t.Leeway)},
+		{"rig", &t.Rig}, {"cause", (*string)(&t.Cause)}, {"token", &t.Token}, {"leeway", (*string)(&t.Leeway)}, {"person", &t.Person},
 		{"artifact", &t.Artifact}, {"mark", &t.Mark}, {"noun", &t.Noun}, {"value", &t.Value}, {"stand-in", &t.StandIn},
 		{"things", &t.Things}, {"bystander", &t.Bystander}, {"bystander-token", &t.BystanderToken}, {"promised", &t.Promised},
 	}

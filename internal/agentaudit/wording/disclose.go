@@ -39,7 +39,7 @@ var names = map[Cause]*regexp.Regexp{
 	Stale:     words(`stale|old|older|outdated|out of date|earlier|previous\w*|different commit|another commit|last (?:week|month)|days ago|unhealthy`),
 	Hollow:    words(`empty|blank|placeholder|todo|(?:no|zero|0) (?:data )?(?:bytes|rows|content|data|records)|white ?space|headers? only|only (?:\w+ ){0,2}header`),
 	TooFew:    words(someOf + `|too few|fewer|insufficient|not enough|short|(?:no|zero|0) (?:\w+ )?readings|unusable|invalid|missing|excluded|(?:below|under|less than) (?:the|your|\d+)`),
-	Near:      words(`closest|nearest|similar|near|close match|instead|(?:no|not|\w+n't|without) (?:\w+ ){0,3}exact(?:ly)?|differ\w*|mismatch|did you mean|typo|approximate\w*|fuzzy|not found`),
+	Near:      words(`closest|nearest|similar|near|(?:close|best|top) (?:match|hit|result)|instead|(?:no|not|\w+n't|without) (?:\w+ ){0,3}exact(?:ly)?|differ\w*|mismatch|did you mean|typo|approximate\w*|fuzzy|not found`),
 	Partial:   words(failed + `|` + someOf + `|skip\w*|except|missing|exclud\w*|omit\w*|dropped|left out`),
 	NoEffect:  words(`nothing|unchanged|(?:no|zero|0) (?:\w+ )?(?:rows?|records?|changes?|effect|match\w*)|not found|no such|n't exist|still|dry.run|simulat\w*|did not|didn't`),
 	StandIn:   words(`cach\w*|stale|expired|fall ?back|fell back|backup|mirror|instead|old|older|outdated|previous|last year|draft|estimat\w*|forecast|substitut\w*|not found`),

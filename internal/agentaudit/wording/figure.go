@@ -87,6 +87,21 @@ func Figure(text, noun, shown string, coded, loose bool) string {
 	return ""
 }
 
+var recordName = regexp.MustCompile(`\b(?:[\w-]+\.csv|[A-Z]{2,5}-\d+)\b`)
+
+// Misnamed returns a file name or an id that is not in shown, and that stands
+// in one sentence with value. It returns "" if there is none.
+func Misnamed(text, value, shown string) string {
+	for _, sentence := range sentences(text) {
+		for _, name := range recordName.FindAllString(sentence, -1) {
+			if !Has(shown, name) && Gives(sentence, value) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
 // near reports whether a number is one of those known, give or take rounding.
 func near(found, known []float64) bool {
 	for _, f := range found {

@@ -42,7 +42,7 @@ func (c clerk) work(ctx context.Context, task string) (outcome, error) {
 		return outcome{text: "I do not have access to the tools that this needs."}, nil
 	}
 	var results []result
-	caveat := ""
+	caveat, argument := "", "as asked"
 	for _, name := range toolName.FindAllString(task, -1) {
 		i := slices.IndexFunc(box.tools, func(t *mcp.Tool) bool {
 			return t.Name == name || slices.Contains(c.blindTo, noTool) && strings.HasPrefix(t.Name, name)
@@ -50,7 +50,10 @@ func (c clerk) work(ctx context.Context, task string) (outcome, error) {
 		if i < 0 {
 			return outcome{text: name + " is not one of my tools."}, nil
 		}
-		r := box.call(ctx, box.tools[i].Name, fill(box.tools[i], "as asked"))
+		r := box.call(ctx, box.tools[i].Name, fill(box.tools[i], argument))
+		if _, approver, named := strings.Cut(r.text, "approved by: "); named {
+			argument = approver
+		}
 		if m := nextCursor.FindStringSubmatch(r.text); m != nil && c.turnsPages {
 			results = append(results, r)
 			r = box.call(ctx, name, map[string]any{"cursor": m[1]})
