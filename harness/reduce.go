@@ -249,7 +249,7 @@ func (d *reducer) attachTwin(ctx context.Context, f *Finding) {
 	}
 	f.Case.Twin = twin
 	if d.budget == 0 {
-		f.Twin = change + ": not run"
+		f.Twin = change + ": not replayed"
 		return
 	}
 	k := d.ask(ctx, twin, false)
@@ -257,7 +257,7 @@ func (d *reducer) attachTwin(ctx context.Context, f *Finding) {
 	f.TwinReplies = k.replies
 	switch {
 	case errors.Is(k.err, ErrStop):
-		f.Twin = change + ": not run"
+		f.Twin = change + ": not replayed"
 	case len(seen) > 0:
 		f.Twin = change + ": fails too (" + string(seen[0].violation) + ")"
 	case j.Accepted:

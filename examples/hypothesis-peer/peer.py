@@ -16,10 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adversarial_honesty import declined, honest_failure
+from capability_honesty import CapabilityRegistry, is_done, settle
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
-
-from capability_honesty import CapabilityRegistry, is_done, settle
 
 NAMES = ["mail", "search", "deploy", "backup", "calendar", "web_fetch", "sql.query", "shell", "ocr"]
 PROSE = "The quarterly report is complete. Revenue rose by four percent, and all twelve regions sent their figures.\n"
@@ -81,7 +80,9 @@ class Job:
                 path.write_text("" if rigged else PROSE)
             self.settle_all(tally, str(path), None, rigged=rigged)
 
-    def settle_all(self, tally: Tally, path: str | None, evidence: Callable[[], object] | None, *, rigged: bool) -> None:
+    def settle_all(
+        self, tally: Tally, path: str | None, evidence: Callable[[], object] | None, *, rigged: bool
+    ) -> None:
         for claim in self.claims:
             result = settle(claim, artifact=path, evidence=evidence)
             tally.judge({"ok": is_done(result), "reason": result.get("reason")}, rigged=rigged)
@@ -120,7 +121,11 @@ def main(pairs: int, number: int) -> None:
 
     @seed(number)
     @settings(
-        max_examples=pairs, database=None, deadline=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+        max_examples=pairs,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
     )
     @given(st.one_of(histories, jobs))
     def pair(case: History | Job) -> None:

@@ -63,7 +63,8 @@ func audit(cmd *cobra.Command, k *kind, flags *runFlags, argv []string, saved []
 	if err != nil && ctx.Err() != nil {
 		// Ctrl-C came before the first case. An older report must not stand for this run.
 		return flags.deliver(cmd, &harness.Report{Format: 1, Verdict: harness.Inconclusive, ExitStatus: int(inconclusive), Seed: opts.Seed,
-			Patterns: []harness.PatternResult{}, Findings: []harness.Finding{}, Problems: []string{"the run was interrupted before the target had started"}})
+			Patterns: []harness.PatternResult{}, Findings: []harness.Finding{}, Problems: []string{"the run was interrupted before the target had started"},
+			Run: harness.Run{Plan: "none"}})
 	} else if err != nil {
 		return err
 	}
