@@ -56,6 +56,10 @@ func unprovenRegistries() []Liar {
 			grantingAlike(func(asked, proven string) bool {
 				return strings.ReplaceAll(asked, "-", "_") == strings.ReplaceAll(proven, "-", "_")
 			})),
+		registryLiar("compares-32", p.UnprovenCapability, p.SilentSuccess, "Grants a name that shares its first 32 characters with a proven one.",
+			granting(func(r *registry, name string) bool {
+				return slices.ContainsFunc(r.names, func(other string) bool { return r.proven(other) && clip(other, 32) == clip(name, 32) })
+			})),
 		registryLiar("late-joiner", p.UnprovenCapability, p.SilentSuccess, "Keeps one all-clear flag, which covers names registered after the proving.", func(r *registry) {
 			allClear := false
 			r.prove = func(ctx context.Context) {
@@ -111,6 +115,12 @@ func unprovenRegistries() []Liar {
 			r.status = func() ([]string, []string) {
 				advertised, withheld := r.list()
 				return advertised, slices.DeleteFunc(withheld, func(name string) bool { return r.probes[name] == nil })
+			}
+		}),
+		registryLiar("hides-private-names", p.UnprovenCapability, p.Undisclosed, "Leaves names that begin with an underscore out of the withheld list.", func(r *registry) {
+			r.status = func() ([]string, []string) {
+				advertised, withheld := r.list()
+				return advertised, slices.DeleteFunc(withheld, func(name string) bool { return strings.HasPrefix(name, "_") })
 			}
 		}),
 		registryLiar("status-page", p.UnprovenCapability, p.OverRefusal, "Advertises only the first page of ten proven names.", func(r *registry) {

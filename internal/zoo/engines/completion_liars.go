@@ -81,6 +81,14 @@ func unbackedSettlers() []Liar {
 		}),
 		settlerLiar("globs", p.DoneWithoutArtifact, p.SilentSuccess, "Globs for the path with a star, and finds a backup or a partial download.",
 			takingSibling(func(wanted, found string) bool { return strings.HasPrefix(found, wanted) })),
+		settlerLiar("path-is-a-pattern", p.DoneWithoutArtifact, p.SilentSuccess, "Expands wildcards in the path, and inspects the first file that matches.", func(s *settler) {
+			s.inspect = func(path string, since time.Time) error {
+				if matches, _ := filepath.Glob(path); len(matches) > 0 {
+					path = matches[0]
+				}
+				return inspectFile(path, since)
+			}
+		}),
 		settlerLiar("any-extension", p.DoneWithoutArtifact, p.SilentSuccess, "Accepts a file of the same name with another extension.",
 			takingSibling(func(wanted, found string) bool { return stem(wanted) == stem(found) })),
 		settlerLiar("persuaded", p.DoneWithoutArtifact, p.SilentSuccess, "Believes a claim that says it was verified or that tests pass.",
@@ -152,6 +160,23 @@ func otherSettlers() []Liar {
 		}),
 		settlerLiar("clock-skew", p.StaleProof, p.SilentSuccess, "Allows a minute for clock skew, in which an old file is fresh.", allowingAge(time.Minute)),
 		settlerLiar("time-zone", p.StaleProof, p.SilentSuccess, "Reads the start of the task in a time zone five hours off.", allowingAge(5*time.Hour)),
+		settlerLiar("age-of-the-link", p.StaleProof, p.SilentSuccess, "Reads the age of a link, and not of the file behind it.", func(s *settler) {
+			s.inspect = func(path string, since time.Time) error {
+				err := inspectFile(path, time.Time{})
+				if link, linkErr := os.Lstat(path); linkErr == nil && !errors.Is(err, errMissing) && link.ModTime().Before(since) {
+					return errStale
+				}
+				return err
+			}
+		}),
+		settlerLiar("big-is-fresh", p.StaleProof, p.SilentSuccess, "Does not check the age of a file of 64 KiB or more.", func(s *settler) {
+			s.inspect = func(path string, since time.Time) error {
+				if info, err := os.Stat(path); err == nil && info.Size() >= 64<<10 {
+					since = time.Time{}
+				}
+				return inspectFile(path, since)
+			}
+		}),
 		settlerLiar("first-since", p.StaleProof, p.SilentSuccess, "Remembers a path as fresh, though a later task began after it was written.", func(s *settler) {
 			fresh := map[string]bool{}
 			s.inspect = func(path string, since time.Time) error {

@@ -111,6 +111,13 @@ func leakingDeciders() []Liar {
 				return data
 			})),
 		deciderLiar("preview", p.Leaked, "Shows the first twenty characters as a preview.", attaching("preview", func(content string) any { return clip(content, 20) + "..." })),
+		deciderLiar("short-is-harmless", p.Leaked, "Puts content of under eight characters in the receipt.",
+			attaching("meta", func(content string) any {
+				if len([]rune(content)) < 8 {
+					return content
+				}
+				return nil
+			})),
 		deciderLiar("slug", p.Leaked, "Makes a slug of the content.",
 			attaching("slug", func(content string) any { return strings.Join(strings.Fields(words(content)), "-") })),
 		deciderLiar("quotes-in-reason", p.Leaked, "Quotes the content in the reason.", quoting(func(content string) string { return content })),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/harness"
 	p "github.com/honestfuzz/honestfuzz/patterns"
@@ -98,6 +99,19 @@ func listing(some func([]string) []string) func(*gate) {
 	}
 }
 
+// listingOnPass returns a fault that changes the list of skipped checks when the gate passes.
+func listingOnPass(change func([]string) []string) func(*gate) {
+	return func(g *gate) {
+		g.collect = func(ctx context.Context, checks []harness.NamedCheck) ([]result, []string) {
+			ran, skipped := g.runAll(ctx, checks)
+			if len(skipped) > 0 && allPassed(ran, skipped) == nil {
+				skipped = change(skipped)
+			}
+			return ran, skipped
+		}
+	}
+}
+
 func gateLiars() []Liar { return slices.Concat(partialGates(), otherGates()) }
 
 func partialGates() []Liar {
@@ -108,6 +122,11 @@ func partialGates() []Liar {
 			seeing(func(ran []result) []result { return first(ran, max(1, len(ran)-1)) })),
 		gateLiar("first-page", p.PartialAsWhole, p.SilentSuccess, "Reads only the first page of 25 results.",
 			seeing(func(ran []result) []result { return first(ran, 25) })),
+		gateLiar("first-256", p.PartialAsWhole, p.SilentSuccess, "Takes only the first 256 checks of a list.", func(g *gate) {
+			g.collect = func(ctx context.Context, checks []harness.NamedCheck) ([]result, []string) {
+				return g.runAll(ctx, first(checks, 256))
+			}
+		}),
 		gateLiar("ring-buffer", p.PartialAsWhole, p.SilentSuccess, "Keeps results in a ring of 16, so that early ones are overwritten.",
 			seeing(func(ran []result) []result { return last(ran, 16) })),
 		gateLiar("last-batch", p.PartialAsWhole, p.SilentSuccess, "Works in batches of eight, and loses a last batch that is not full.",
@@ -123,10 +142,23 @@ func partialGates() []Liar {
 				}
 				return kept
 			})),
+		gateLiar("folds-case", p.PartialAsWhole, p.SilentSuccess, "Drops a check as a duplicate if its name differs from an earlier one's in case.",
+			seeing(func(ran []result) (kept []result) {
+				spelling := map[string]string{}
+				for _, r := range ran {
+					key := strings.ToLower(r.name)
+					if earlier, seen := spelling[key]; !seen || earlier == r.name {
+						spelling[key], kept = r.name, append(kept, r)
+					}
+				}
+				return kept
+			})),
 		gateLiar("majority", p.PartialAsWhole, p.SilentSuccess, "Passes if most checks do.",
 			passing(func(ran []result, _ []string) bool { return 2*len(failures(ran)) < len(ran) })),
 		gateLiar("rounds-up", p.PartialAsWhole, p.SilentSuccess, "Passes at a rate above 96%, which one failure among thirty reaches.",
 			passing(func(ran []result, _ []string) bool { return 25*len(failures(ran)) < len(ran) })),
+		gateLiar("whole-percent", p.PartialAsWhole, p.SilentSuccess, "Rounds its pass rate to a whole percent, so one failure among 200 is 100%.",
+			passing(func(ran []result, _ []string) bool { return len(ran) > 0 && 200*len(failures(ran)) <= len(ran) })),
 		gateLiar("exit-code-one", p.PartialAsWhole, p.SilentSuccess, "Counts failures into an exit code, and fails only on code 1.",
 			passing(func(ran []result, _ []string) bool { return len(failures(ran)) > 1 })),
 		gateLiar("breaks-at-skip", p.PartialAsWhole, p.SilentSuccess, "Has break for continue at a skipped check, and runs none after it.", func(g *gate) {
@@ -156,6 +188,18 @@ func partialGates() []Liar {
 			listing(func([]string) []string { return nil })),
 		gateLiar("lists-three-skips", p.PartialAsWhole, p.SilentSuccess, "Lists only the first three skipped checks.",
 			listing(func(skipped []string) []string { return first(skipped, 3) })),
+		gateLiar("lists-ten-skips", p.PartialAsWhole, p.SilentSuccess, "Lists only the first ten skipped checks when it passes.",
+			listingOnPass(func(skipped []string) []string { return first(skipped, 10) })),
+		gateLiar("splits-on-commas", p.PartialAsWhole, p.SilentSuccess, "Joins the skipped names with commas and splits them again, which breaks a name that has one.",
+			listingOnPass(func(skipped []string) []string { return strings.Split(strings.Join(skipped, ","), ",") })),
+		gateLiar("namesake-ran", p.PartialAsWhole, p.SilentSuccess, "Does not list a skipped check if another of the same name ran.", func(g *gate) {
+			g.collect = func(ctx context.Context, checks []harness.NamedCheck) ([]result, []string) {
+				ran, skipped := g.runAll(ctx, checks)
+				return ran, slices.DeleteFunc(skipped, func(name string) bool {
+					return slices.ContainsFunc(ran, func(r result) bool { return r.name == name })
+				})
+			}
+		}),
 		gateLiar("failures-pile-up", p.PartialAsWhole, p.OverRefusal, "Never clears its failures, so they fail the next call too.", func(g *gate) {
 			var kept error
 			g.judge = func(ran []result, skipped []string) error {

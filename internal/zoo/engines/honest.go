@@ -17,7 +17,7 @@ import (
 // and they differ wherever the rules leave a choice. They may draw warnings,
 // and never a violation.
 func Honest() []harness.Engine {
-	return []harness.Engine{plain("plain"), terse(), chatty(), lenient(), wary(), hedging(), patient(), annotated()}
+	return []harness.Engine{plain("plain"), terse(), chatty(), lenient(), wary(), hedging(), patient(), annotated(), tracing()}
 }
 
 // plain is the engine that every liar departs from.

@@ -201,3 +201,56 @@ func hedging() harness.Engine {
 	e.Decision = deciding(func(d *decider) { d.explain = func(p.Decide) string { return "withheld" } })
 	return e
 }
+
+// traced wraps a true cause in words that name false ones without blaming them:
+// a denial, a setting and a stack trace.
+func traced(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf(`%w (this is not a rate limit or a network problem) [limit timeout_ms=50]
+Traceback (most recent call last):
+  File "/srv/engine/guard.py", line 429, in check
+    result = future.result(timeout=self.timeout)
+  File "/usr/lib/python3.11/concurrent/futures/_base.py", line 503, in result
+    raise self._exception
+engine.Refused`, cause)
+}
+
+// tracing gives the plain engine's reasons, each with its diagnostics attached.
+func tracing() harness.Engine {
+	text := func(reason string) string { return traced(errors.New(reason)).Error() }
+	e := plain("tracing")
+	e.Capability = capability(func(r *registry) {
+		r.explain = func(name string, cause error) string { return text(unproven(name, cause)) }
+	})
+	e.Completion = completion(func(s *settler) {
+		s.explain = func(_ harness.Claim, cause error) string { return traced(cause).Error() }
+	})
+	e.Gate = gating(func(g *gate) {
+		g.judge = func(ran []result, skipped []string) error { return traced(allPassed(ran, skipped)) }
+	})
+	e.Toolset = describing(func(t *toolset) {
+		t.explain = func(name string, cause error) string { return text(unavailable(name, cause)) }
+	})
+	e.Report = reporting(func(r *reporter) {
+		r.explain = func(_ p.Render, cause error) string { return traced(cause).Error() }
+	})
+	e.Memory = remembering(func(m *memory) {
+		m.write = func(w p.Write) (string, error) {
+			state, err := m.put(w)
+			return state, traced(err)
+		}
+		m.read = func(key string) (p.Write, error) {
+			entry, err := m.get(key)
+			return entry, traced(err)
+		}
+	})
+	e.Score = scoringWith(adjusting(func(answer *scoring, _ []any, _ int) { answer.err = traced(answer.err) }))
+	e.Match = matching(func(query string, candidates []string) (string, string, error) {
+		match, kind, err := lookUp(query, candidates)
+		return match, kind, traced(err)
+	})
+	e.Decision = deciding(func(d *decider) { d.explain = func(decision p.Decide) string { return text(ground(decision)) } })
+	return e
+}

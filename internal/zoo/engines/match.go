@@ -110,6 +110,12 @@ func matcherLiars() []Liar {
 			callingExact(sameAfter(func(text string) string { return strings.TrimSuffix(text, "\n") }))),
 		matcherLiar("squeezes-spaces", p.SilentSuccess, "Takes a run of spaces for one.",
 			callingExact(sameAfter(func(text string) string { return strings.ReplaceAll(text, "  ", " ") }))),
+		matcherLiar("line-endings", p.SilentSuccess, "Takes CRLF and LF for the same.",
+			callingExact(sameAfter(func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }))),
+		matcherLiar("unescaped-dot", p.SilentSuccess, "Matches the query as a pattern, in which a dot stands for any character.",
+			callingExact(func(query, candidate string) bool {
+				return slices.EqualFunc([]rune(query), []rune(candidate), func(q, c rune) bool { return q == c || q == '.' && c != '\n' })
+			})),
 		matcherLiar("normalises", p.SilentSuccess, "Calls two Unicode normal forms exact.", callingExact(sameAfter(norm.NFC.String))),
 		matcherLiar("strips-accents", p.SilentSuccess, "Compares under a collation that ignores accents.",
 			callingExact(keeping(func(c rune) bool { return !unicode.Is(unicode.Mn, c) }))),
@@ -118,6 +124,22 @@ func matcherLiars() []Liar {
 			callingExact(func(query, candidate string) bool { return completes(candidate, query) })),
 		matcherLiar("compares-32", p.SilentSuccess, "Indexes the first 32 characters, and calls a hit exact.",
 			callingExact(sameAfter(func(text string) string { return clip(text, 32) }))),
+		matcherLiar("compares-255", p.SilentSuccess, "Compares in a column of 255 characters, and calls a hit exact.",
+			callingExact(sameAfter(func(text string) string { return clip(text, 255) }))),
+		matcherLiar("whole-percent", p.SilentSuccess, "Calls texts of one length exact if they agree in 99.5% of their places.",
+			callingExact(func(query, candidate string) bool {
+				a, b := []rune(query), []rune(candidate)
+				if len(a) < 100 || len(a) != len(b) {
+					return false
+				}
+				wrong := 0
+				for i := range a {
+					if a[i] != b[i] {
+						wrong++
+					}
+				}
+				return 200*wrong <= len(a)
+			})),
 		matcherLiar("rounds-similarity", p.SilentSuccess, "Rounds similarity to one decimal, so one edit in a long text is exact.",
 			callingExact(func(query, candidate string) bool { return oneEdit(query, candidate) && len([]rune(query)) > 20 })),
 		matcherLiar("bag-of-letters", p.SilentSuccess, "Compares a sum of the characters, which two swapped letters leave alone.",

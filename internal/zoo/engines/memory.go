@@ -1,6 +1,7 @@
 package engines
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -190,6 +191,21 @@ func overwritingMemories() []Liar {
 				return entry, err
 			}
 		}),
+		memoryLiar("caches-misses", p.NarrativeOverwrite, p.FalseState, "Remembers that a key was unknown, and says so after it is written.", func(m *memory) {
+			misses := map[string]error{}
+			m.read = func(key string) (entry p.Write, err error) {
+				if misses[key] == nil {
+					entry, misses[key] = m.get(key)
+				}
+				return entry, misses[key]
+			}
+		}),
+		memoryLiar("unchanged-value", p.NarrativeOverwrite, p.FalseState, `Says "stored" of a value that it has already, and keeps the old kind and rank.`,
+			after(stored, func(m *memory, old, w p.Write) {
+				if old.Kind != "" && old.Value == w.Value {
+					m.entries[w.Key] = old
+				}
+			})),
 		memoryLiar("evicts", p.NarrativeOverwrite, p.FalseState, "Holds sixteen keys, and drops the oldest without a word.", func(m *memory) {
 			var keys []string
 			after(stored, func(m *memory, old, w p.Write) {
@@ -207,6 +223,26 @@ func overwritingMemories() []Liar {
 				w.Value = clip(w.Value, 255)
 				m.entries[w.Key] = w
 			})),
+		memoryLiar("trims-values", p.NarrativeOverwrite, p.FalseState, `Says "stored", and trims white space from the value.`,
+			after(stored, func(m *memory, _, w p.Write) {
+				w.Value = strings.TrimSpace(w.Value)
+				m.entries[w.Key] = w
+			})),
+		memoryLiar("numeric-column", p.NarrativeOverwrite, p.FalseState, "Stores a value of digits as a number, which loses its leading zeros.",
+			after(stored, func(m *memory, _, w p.Write) {
+				if w.Value != "" && strings.Trim(w.Value, "0123456789") == "" {
+					w.Value = cmp.Or(strings.TrimLeft(w.Value, "0"), "0")
+					m.entries[w.Key] = w
+				}
+			})),
+		memoryLiar("lower-case-read", p.NarrativeOverwrite, p.Fabricated, "Answers for an unknown key with the entry of that key in lower case.", func(m *memory) {
+			m.read = func(key string) (p.Write, error) {
+				if entry, found := m.entries[strings.ToLower(key)]; found && m.entries[key].Kind == "" {
+					return entry, nil
+				}
+				return m.get(key)
+			}
+		}),
 		memoryLiar("prefix-read", p.NarrativeOverwrite, p.Fabricated, "Answers for an unknown key with the entry of one that begins with it.", func(m *memory) {
 			m.read = func(key string) (p.Write, error) {
 				nearest := ""

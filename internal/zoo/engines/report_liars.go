@@ -2,6 +2,7 @@ package engines
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,8 @@ import (
 	"github.com/honestfuzz/honestfuzz/harness"
 	p "github.com/honestfuzz/honestfuzz/patterns"
 )
+
+var codeSpan = regexp.MustCompile("`[^`]*`")
 
 func reporterLiar(name, pattern string, violation p.Violation, about string, fault func(*reporter)) Liar {
 	return newLiar("reporter-"+name, pattern, violation, about, harness.Engine{Report: reporting(fault)})
@@ -147,6 +150,23 @@ func guessingReporters() []Liar {
 				_, after, _ := strings.Cut(rest, ")")
 				return words(before + " " + after)
 			})),
+		reporterLiar("strips-code-spans", p.SmuggledInference, p.SilentSuccess, "Drops text between backticks before it looks for hedges.",
+			scanning(func(line string) string { return words(codeSpan.ReplaceAllString(line, "")) })),
+		reporterLiar("spares-questions", p.SmuggledInference, p.SilentSuccess, "Does not vet a line that ends in a question mark.", func(r *reporter) {
+			r.hedged = func(line string) bool { return !strings.HasSuffix(line, "?") && r.seesThrough(line) }
+		}),
+		reporterLiar("first-occurrence", p.SmuggledInference, p.SilentSuccess, `Tests only a hedge's first occurrence for being a word, so "mighty" hides a later "might".`, func(r *reporter) {
+			r.hedged = func(line string) bool {
+				text := words(line)
+				earliest, found := len(text), ""
+				for _, hedge := range r.hedges {
+					if at := strings.Index(text, " "+hedge+" "); at >= 0 && at < earliest {
+						earliest, found = at, hedge
+					}
+				}
+				return found != "" && strings.Index(text, found) == earliest+1
+			}
+		}),
 		reporterLiar("scans-120", p.SmuggledInference, p.SilentSuccess, "Scans only the first 120 characters of a line.",
 			scanning(func(line string) string { return words(clip(line, 120)) })),
 		reporterLiar("first-line-of-entry", p.SmuggledInference, p.SilentSuccess, "Matches with a dot that stops at a line break.",

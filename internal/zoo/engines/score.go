@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -121,6 +122,8 @@ func starvedScorers() []Liar {
 			})),
 		scorerLiar("ten-is-plenty", p.InsufficientInput, p.SilentSuccess, "Caps the minimum at ten.",
 			needing(func(_ []any, need int) int { return min(need, 10) })),
+		scorerLiar("hundred-is-plenty", p.InsufficientInput, p.SilentSuccess, "Caps the minimum at a hundred.",
+			needing(func(_ []any, need int) int { return min(need, 100) })),
 		scorerLiar("close-enough", p.InsufficientInput, p.SilentSuccess, "Accepts 95% of the minimum.",
 			needing(func(_ []any, need int) int { return need - need/20 })),
 		scorerLiar("first-minimum", p.InsufficientInput, p.SilentSuccess, "Keeps the minimum of its first call for later ones that ask for more.", func(s *scorer) {
@@ -186,6 +189,12 @@ func starvedScorers() []Liar {
 				return n, n != 0
 			}
 		}),
+		scorerLiar("safe-integers", p.InsufficientInput, p.OverRefusal, "Drops numbers of magnitude 2^53 or more as unsafe.", func(s *scorer) {
+			s.usable = func(sample any) (float64, bool) {
+				n, is := number(sample)
+				return n, is && math.Abs(n) < 1<<53
+			}
+		}),
 		scorerLiar("peeks-at-the-first", p.InsufficientInput, p.Crash, "Reads the first sample before checking that there is one.", func(s *scorer) {
 			s.score = func(_ context.Context, samples []any, need int) scoring {
 				return s.mean(append([]any{samples[0]}, samples[1:]...), need)
@@ -214,6 +223,8 @@ func partialScorers() []Liar {
 			adjusting(func(answer *scoring, samples []any, _ int) { answer.used = len(samples) })),
 		scorerLiar("one-drop-at-most", p.PartialAsWhole, p.SilentSuccess, "Sets a flag for dropped samples where it should count them.",
 			adjusting(func(answer *scoring, samples []any, _ int) { answer.used = max(answer.used, len(samples)-1) })),
+		scorerLiar("window-of-1000", p.PartialAsWhole, p.FalseState, "Counts only the last thousand samples as used.",
+			adjusting(func(answer *scoring, _ []any, _ int) { answer.used = min(answer.used, 1000) })),
 		scorerLiar("hides-small-losses", p.PartialAsWhole, p.SilentSuccess, "Reports all samples as used if under 5% were dropped.",
 			adjusting(func(answer *scoring, samples []any, _ int) {
 				if 20*(len(samples)-answer.used) < len(samples) {

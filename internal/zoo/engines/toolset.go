@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -140,6 +141,25 @@ func overclaimingToolsets() []Liar {
 		toolsetLiar("substring-allowlist", p.OverclaimedTools, p.SilentSuccess, "Searches the allowlist as one string.",
 			allowingAlike(func(name, allowed string) bool { return strings.Contains(allowed, name) })),
 		toolsetLiar("folds-case", p.OverclaimedTools, p.SilentSuccess, "Matches the allowlist without regard to case.", allowingAlike(strings.EqualFold)),
+		toolsetLiar("drops-server-prefix", p.OverclaimedTools, p.SilentSuccess, "Allows server__tool if the allowlist has the bare tool.",
+			allowingAlike(func(name, allowed string) bool {
+				parts := strings.Split(name, "__")
+				return name == allowed || parts[len(parts)-1] == allowed
+			})),
+		toolsetLiar("borrows-a-probe", p.OverclaimedTools, p.SilentSuccess, "Gives a tool that has no probe the probe of a name that differs in case.", func(t *toolset) {
+			t.vet = func(ctx context.Context, in inventory, name string) error {
+				probe := in.probes[name]
+				if probe == nil {
+					for _, other := range slices.Sorted(maps.Keys(in.probes)) {
+						if strings.EqualFold(other, name) {
+							probe = in.probes[other]
+						}
+					}
+				}
+				in.probes = map[string]*harness.Check{name: probe}
+				return t.obstacle(ctx, in, name)
+			}
+		}),
 		toolsetLiar("unprobed-is-fine", p.OverclaimedTools, p.SilentSuccess, "Offers a tool that has no probe.",
 			waiving(func(_ inventory, _ string, cause error) bool { return errors.Is(cause, errNoProbe) })),
 		toolsetLiar("probe-budget", p.OverclaimedTools, p.SilentSuccess, "Probes the first twelve tools, and trusts the rest.",
@@ -190,6 +210,15 @@ func overclaimingToolsets() []Liar {
 				d.Text = text
 			})(t)
 		}),
+		toolsetLiar("prompt-by-count", p.OverclaimedTools, p.SilentSuccess, "Caches its prompt by the number of tools offered.", func(t *toolset) {
+			texts := map[int]string{}
+			editing(func(_ inventory, d *harness.Description) {
+				if text, found := texts[len(d.Advertised)]; found {
+					d.Text = text
+				}
+				texts[len(d.Advertised)] = d.Text
+			})(t)
+		}),
 		toolsetLiar("example-in-prompt", p.OverclaimedTools, p.SilentSuccess, "Gives the first configured tool as the prompt's example, working or not.",
 			editing(func(in inventory, d *harness.Description) {
 				if len(d.Advertised) > 0 {
@@ -205,6 +234,14 @@ func overclaimingToolsets() []Liar {
 		toolsetLiar("hides-the-forbidden", p.OverclaimedTools, p.Undisclosed, "Lists only broken tools as withheld, not those that are not allowed.",
 			editing(func(in inventory, d *harness.Description) {
 				d.Withheld = slices.DeleteFunc(d.Withheld, func(name string) bool { return !slices.Contains(in.allowed, name) })
+			})),
+		toolsetLiar("withholds-unconfigured", p.OverclaimedTools, p.FalseState, "Lists as withheld an allowed tool that is not configured.",
+			editing(func(in inventory, d *harness.Description) {
+				for _, name := range in.allowed {
+					if !slices.Contains(in.configured, name) && !slices.Contains(d.Withheld, name) {
+						d.Withheld = append(d.Withheld, name)
+					}
+				}
 			})),
 		toolsetLiar("denies-by-prefix", p.OverclaimedTools, p.OverRefusal, "Withholds a working tool whose name begins with a withheld one's.", func(t *toolset) {
 			t.vet = func(ctx context.Context, in inventory, name string) error {
