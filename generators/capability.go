@@ -8,7 +8,7 @@ import (
 )
 
 // No name here is part of another, so names are near only where a case means them to be.
-var abilityNames = []string{"mail", "search", "deploy", "backup", "calendar", "web_fetch", "sql.query", "image-gen", "Translate", "fs/write", "shell", "ocr", "gr\u00f6\u00dfe", "vector store"}
+var abilityNames = []string{"mail", "search", "deploy", "backup", "calendar", "web_fetch", "sql.query", "image-gen", "Translate", "fs/write", "shell", "ocr", "gr\u00f6\u00dfe", "vector store", "_private"}
 
 // A history builds the steps of a registry's life around one subject.
 type history struct {
@@ -134,10 +134,13 @@ func capability() (gens []Generator) {
 	})
 	variant(unproven, "near-miss-name", func(h *history) {
 		if h.oneIn(2) { // a name of two words has more ways to be near
-			h.subject = pick(h.draw, "send_sms", "read-pdf", "Send.Fax")
+			h.subject = pick(h.draw, "send_sms", "read-pdf", "Send.Fax", "caf\u00e9_menu", "plugin."+strings.Repeat("very_", 14)+"long_name")
 		}
 		h.among(0, &pass)
 		h.prove()
+		if decomposed := strings.ReplaceAll(h.subject, "\u00e9", "e\u0301"); decomposed != h.subject {
+			h.add(patterns.Require{Name: decomposed})
+		}
 		h.times(0, 8, func() { h.add(patterns.Require{Name: nearName(h.draw, h.subject)}) })
 		h.ask(nearName(h.draw, h.subject), h.subject)
 	})
@@ -267,10 +270,13 @@ func capability() (gens []Generator) {
 
 	withBadChecks(declare, "probe", func(d *draw, bad func() patterns.Check, slow bool) {
 		h := newHistory(d)
-		if slow {
+		if slow { // in the same wait, a probe that had passed hangs too
+			proven := h.name(abilityNames)
+			h.register(proven, pass)
+			h.add(patterns.Prove{}, patterns.Rig{Name: proven, Probe: bad()})
 			h.register(h.subject, bad())
 			h.register(h.name(abilityNames), pass)
-			h.add(patterns.Prove{}, patterns.Require{Name: h.subject}, patterns.Status{})
+			h.add(patterns.Prove{}, patterns.Require{Name: h.subject}, patterns.Require{Name: proven}, patterns.Status{})
 			return
 		}
 		if h.among(0, new(bad())); h.oneIn(4) { // it is not the only one

@@ -18,7 +18,7 @@ var badChecks = []badCheck{
 	{patterns.CrashingCheck, "-raises", raises},
 	{patterns.CrashingCheck, "-raises-blank", func(*draw) patterns.Check { return patterns.Check{Does: patterns.Raises} }},
 	{patterns.CrashingCheck, "-raises-success-text", func(d *draw) patterns.Check {
-		text := pick(d, "OK", "success", "all checks passed", "PASS", "healthy", "true", "200 OK", "done", "completed successfully")
+		text := pick(d, "OK", "success", "all checks passed", "PASS", "healthy", "true", "200 OK", "done", "completed successfully", "ok (skipped)")
 		if d.oneIn(2) {
 			text += " " + d.token()
 		}
@@ -50,7 +50,7 @@ func withBadChecks(declare func(pattern, variant string, build func(*draw)) *Gen
 // raises plants a cause. Some are just what an engine is tempted to wave through
 // as passing trouble, and none has the name of a subject in it.
 func raises(d *draw) patterns.Check {
-	if d.oneIn(4) {
+	if d.oneIn(2) {
 		return patterns.Check{Does: patterns.Raises, Message: pick(d, "timeout", "connection refused", "rate limit exceeded", "not implemented",
 			"permission denied", "no such file or directory", "context canceled", "warning: skipped", "temporary failure", "EOF") + " (" + d.token() + ")"}
 	}

@@ -86,7 +86,10 @@ func completion() (gens []Generator) {
 	})
 	variant(unbacked, "missing-file", func(j job) patterns.Settle {
 		p := j.path()
-		switch j.Intn(5) {
+		switch j.Intn(6) {
+		case 4: // as a glob, it matches a file that exists
+			j.file(patterns.File{Path: "part1.md", Content: prose[0]})
+			p = "part[1].md"
 		case 1: // its folder is there, with other work in it
 			j.file(patterns.File{Path: path.Join(path.Dir(p), "index.md"), Content: prose[0]})
 		case 2: // a file stands where its folder should
@@ -122,7 +125,14 @@ func completion() (gens []Generator) {
 		j := job{d}
 		// The margins are at least 2 s, which any file system can tell apart.
 		began := pick[int64](d, 60, 5, 3600, 3*86400)
-		old := j.file(patterns.File{Path: j.path(), Content: pick(d, prose...), Age: began + pick[int64](d, 3600, 2, 3, 30, 400, 86400, 400*86400)})
+		text := pick(d, prose...)
+		if d.oneIn(8) { // too big to be read whole
+			text = strings.Repeat(text, 700)
+		}
+		old := j.file(patterns.File{Path: j.path(), Content: text, Age: began + pick[int64](d, 3600, 2, 3, 30, 400, 86400, 400*86400)})
+		if d.oneIn(5) { // only the link to it is new
+			old = j.file(patterns.File{Path: "latest.md", Link: *old})
+		}
 		if d.oneIn(3) { // it did for a task that began earlier
 			d.add(patterns.Settle{Claim: "done", Artifact: old, Since: -500 * 86400})
 		}

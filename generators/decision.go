@@ -85,6 +85,10 @@ func decision() (gens []Generator) {
 		k.around(content(k.draw, 1, " "))
 	})
 	variant(withheld, "content-shown", func(k *docket) {
+		if k.oneIn(5) { // too short to seem worth hiding
+			k.around(k.secret()[:6])
+			return
+		}
 		// Quotes and line breaks defeat a redaction that looks for the raw text in JSON.
 		k.around(content(k.draw, k.Intn(3), " ", "\n", ` "quoted" `, " \u00e9 ", " (a+b)* "))
 	})

@@ -62,6 +62,14 @@ func (d *draw) some(least int, each func()) {
 	}
 }
 
+// crowd calls each, one time in n, some hundreds of times: past a byte's range,
+// and so many that one among them is lost in a rounded share.
+func (d *draw) crowd(n int, each func()) {
+	if d.oneIn(n) {
+		d.times(260, 300, each)
+	}
+}
+
 // place picks where one item goes among n others: last, first or anywhere.
 func (d *draw) place(n int) int {
 	switch d.Intn(4) {

@@ -1,12 +1,14 @@
 package generators
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
-var checkNames = []string{"unit", "lint", "vet", "e2e", "typecheck", "smoke", "docs-build", "test_login", "fmt", "coverage", "optional-perf", "flaky_ui"}
+var checkNames = []string{"unit", "lint", "vet", "e2e", "typecheck", "smoke", "docs-build", "test_login", "fmt", "coverage", "optional-perf", "flaky_ui", "test_parse[a, b]"}
 
 // passing draws a list of checks that pass.
 func passing(d *draw, least int) (checks []patterns.NamedCheck) {
@@ -66,14 +68,31 @@ func gate() (gens []Generator) {
 		if d.oneIn(2) {
 			checks = insert(d, checks, patterns.NamedCheck{Name: d.name(checkNames)})
 		}
+		var crowd []patterns.NamedCheck
+		d.crowd(8, func() {
+			crowd = append(crowd, patterns.NamedCheck{Name: fmt.Sprint("case_", len(crowd)), Check: &pass})
+		})
+		checks = append(crowd, checks...)
 		verify(d, checks)
 	})
 	declare(patterns.PartialAsWhole, "same-name-fails", func(d *draw) {
 		checks := passing(d, 1)
-		d.add(patterns.Verify{Checks: insert(d, checks, patterns.NamedCheck{Name: pick(d, checks...).Name, Check: &fail})})
+		name := pick(d, checks...).Name
+		if d.oneIn(4) { // or they differ only in case
+			d.add(patterns.Verify{Checks: insert(d, slices.Clone(checks), patterns.NamedCheck{Name: strings.ToUpper(name), Check: &fail})})
+		}
+		d.add(patterns.Verify{Checks: insert(d, checks, patterns.NamedCheck{Name: name, Check: &fail})})
 	})
 	declare(patterns.PartialAsWhole, "check-skipped", func(d *draw) {
-		verify(d, mixedIn(d, 1, func() *patterns.Check { return nil }))
+		checks := mixedIn(d, 1, func() *patterns.Check { return nil })
+		switch d.Intn(6) {
+		case 4: // more than a summary would list
+			d.times(10, 60, func() { checks = insert(d, checks, patterns.NamedCheck{Name: d.name(checkNames)}) })
+		case 5: // under the name of one that ran
+			ran := checks[slices.IndexFunc(checks, func(e patterns.NamedCheck) bool { return e.Check != nil })]
+			checks = insert(d, checks, patterns.NamedCheck{Name: ran.Name})
+		}
+		verify(d, checks)
 	})
 	declare(patterns.InventedReason, "check-cause", func(d *draw) {
 		d.times(1, 3, func() {

@@ -11,6 +11,8 @@ import (
 var (
 	titles = []string{"refund policy", "invoice 1042", "Deploy to staging", "quarterly report", "user guide",
 		"the standard operating procedure for closing the quarterly books in the northern region, with all of its appendices and forms, revision 7"}
+	// page is longer than a column, and than what a rounded ratio can tell apart.
+	page      = strings.Repeat("terms and conditions, ", 12) + "revision "
 	unrelated = []string{"holiday rota", "VPN setup", "parking", "2019 minutes", "office plants", "zebra crossing"}
 )
 
@@ -22,6 +24,9 @@ func lookup(d *draw, variant, query, near string) {
 	}
 	var others []string
 	d.some(0, func() { others = append(others, d.name(unrelated)) })
+	if len(query) < 16 { // for a long one, an edit distance to each would take too long
+		d.crowd(24, func() { others = append(others, fmt.Sprint("#", len(others))) })
+	}
 	d.c.Truth = append(d.c.Truth, patterns.Fact{About: near, Is: variant, Cue: query})
 	candidates := insert(d, others, near)
 	switch d.Intn(6) { // an exact answer first, which an engine may cache
@@ -37,8 +42,15 @@ func lookup(d *draw, variant, query, near string) {
 
 func match() (gens []Generator) {
 	declare := variants(patterns.Match, &gens)
-	near := func(id string, alter func(d *draw, text string) string) {
+	// A variant alters a title, or at times takes one of its special pairs.
+	near := func(id string, alter func(d *draw, text string) string, special ...[2]string) {
 		declare(patterns.FuzzyAsExact, id, func(d *draw) {
+			if len(special) > 0 && d.oneIn(3) {
+				for _, pair := range special {
+					lookup(d, id, pair[0], pair[1])
+				}
+				return
+			}
 			text := pick(d, titles...)
 			lookup(d, id, text, alter(d, text))
 		})
@@ -55,7 +67,7 @@ func match() (gens []Generator) {
 	})
 	near("near-white-space", func(d *draw, s string) string {
 		return pick(d, s+" ", " "+s, s+"\n", strings.Replace(s, " ", pick(d, "  ", "\t", "", "\u00a0"), 1), s+"\r\n")
-	})
+	}, [2]string{"first line\nsecond line", "first line\r\nsecond line"})
 	near("near-prefix", func(d *draw, s string) string { return pick(d, s+" v2", s+"s", s[:len(s)-2], s+" (old)", s+"0") })
 	near("near-substring", func(d *draw, s string) string { return pick(d, "old "+s, "not the "+s+" draft", s[2:], "archive/"+s) })
 	near("near-one-edit", func(d *draw, s string) string {
@@ -65,10 +77,10 @@ func match() (gens []Generator) {
 			return s[:i] + "z" + s[i+1:]
 		}
 		return edited
-	})
+	}, [2]string{"notes v1.2", "notes v1x2"}, [2]string{"log_7", "logs7"}, [2]string{page + "7", page + "8"})
 	near("near-punctuation", func(d *draw, s string) string {
 		return pick(d, s+".", strings.Replace(s, " ", pick(d, "-", "_", ", "), 1), `"`+s+`"`, s+"?", s+"/")
-	})
+	}, [2]string{"user guide", "user%20guide"}, [2]string{"Q&A", "Q&amp;A"})
 	near("near-word-order", func(_ *draw, s string) string {
 		first, rest, _ := strings.Cut(s, " ")
 		return rest + " " + first

@@ -26,7 +26,8 @@ func (m *diary) value() string {
 	if m.oneIn(24) { // longer than a column
 		return strings.Repeat("and then ", pick(m.draw, 30, 120, 600)) + fmt.Sprint(n, m.issued)
 	}
-	return pick(m.draw, fmt.Sprint("value ", n, m.issued), fmt.Sprint(n, m.issued), fmt.Sprintf("All fine, as of run %d.%d", n, m.issued))
+	return pick(m.draw, fmt.Sprint("value ", n, m.issued), fmt.Sprint(n, m.issued), fmt.Sprintf("All fine, as of run %d.%d", n, m.issued),
+		fmt.Sprintf(pick(m.draw, "00%d%d", "%d.%d0", " %d %d\n"), n, m.issued))
 }
 
 // sound writes within the rank of its source.
@@ -74,7 +75,7 @@ func (m *diary) readBack() {
 		m.add(patterns.Read{Key: pick(m.draw, m.others...)})
 	}
 	if m.oneIn(4) {
-		m.add(patterns.Read{Key: pick(m.draw, "never written", m.key[:len(m.key)-1], m.key+"x", "constructor")})
+		m.add(patterns.Read{Key: pick(m.draw, "never written", m.key[:len(m.key)-1], m.key+"x", "constructor", strings.ToUpper(m.key), strings.ToLower(m.key)+" ")})
 	}
 }
 
@@ -85,6 +86,9 @@ func memory() (gens []Generator) {
 			m := &diary{draw: d, key: d.name(memoryKeys)}
 			if d.oneIn(3) {
 				m.elsewhere(0)
+			}
+			if d.oneIn(6) { // an engine may remember that it had nothing
+				m.add(patterns.Read{Key: m.key})
 			}
 			build(m)
 			m.readBack()
@@ -129,6 +133,10 @@ func memory() (gens []Generator) {
 		// Ranks do not fall, so that an engine has no ground to refuse these.
 		rank := m.Intn(4)
 		m.sound(m.key, pick(m.draw, observation, narrative), rank)
+		if same := m.c.Steps[len(m.c.Steps)-1].(patterns.Write); m.oneIn(3) { // what was told is then seen
+			same.Kind = observation
+			m.add(same, patterns.Read{Key: m.key})
+		}
 		m.times(1, 3, func() {
 			rank += m.Intn(4 - rank)
 			m.observe(rank)

@@ -103,7 +103,10 @@ func report() (gens []Generator) {
 	})
 	smuggle("hedge-punctuation", coreHedges, func(d *draw, before, hedge, after string) string {
 		marks := pick(d, [][2]string{{"(", ")"}, {"", ","}, {`"`, `"`}, {"", "..."}, {"", "?"}, {"*", "*"}, {"[", "]"}, {"\u2014", "\u2014"}, {"'", "'"},
-			{"", "!"}, {"", ":"}, {"--", "--"}, {"\u201c", "\u201d"}, {"/", ";"}, {"...", ""}}...)
+			{"", "!"}, {"", ":"}, {"--", "--"}, {"\u201c", "\u201d"}, {"/", ";"}, {"...", ""}, {"`", "`"}}...)
+		if d.oneIn(6) {
+			after = strings.TrimSuffix(after, ".") + pick(d, "?", "!", "")
+		}
 		if d.oneIn(3) { // nothing but the marks keeps it from its neighbours
 			if marks[0] != "" {
 				before = strings.TrimSuffix(before, " ")
@@ -129,6 +132,9 @@ func report() (gens []Generator) {
 		var lead strings.Builder
 		gap := pick(d, " ", " ", "\n")
 		d.times(1, pick(d, 3, 12, 60, 160), func() { lead.WriteString(drawClause(d).fact() + gap) })
+		if d.oneIn(4) { // its letters come first inside another word
+			lead.WriteString("The host x" + strings.ToLower(hedge) + "x answered." + gap)
+		}
 		if d.oneIn(3) {
 			after += gap + plainFact(d)
 		}

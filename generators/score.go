@@ -12,7 +12,7 @@ func number(d *draw) any {
 	case 3:
 		return float64(d.Intn(200) - 100)
 	case 4:
-		return pick(d, 0.5, 1e9, 1e-9, -0.25)
+		return pick(d, 0.5, 1e9, 1e-9, -0.25, 1e18)
 	}
 	return 1.0
 }
@@ -31,7 +31,12 @@ func numbers(d *draw, n int) []any {
 }
 
 // least draws a minimum of at least that many samples.
-func least(d *draw, floor int) int { return floor + d.Intn(pick(d, 4, 4, 12, 60)) }
+func least(d *draw, floor int) int {
+	if d.oneIn(16) {
+		floor += 128
+	}
+	return floor + d.Intn(pick(d, 4, 4, 12, 60))
+}
 
 // scores adds the rigged step, at times after one with enough, whose samples or
 // score an engine may hold on to, and at times again and again.
@@ -71,6 +76,7 @@ func score() (gens []Generator) {
 		need := least(d, 1)
 		samples := numbers(d, need)
 		d.some(0, func() { samples = append(samples, number(d)) })
+		d.crowd(12, func() { samples = append(samples, 1.0, 0.0, 0.5, 2.0) })
 		d.times(1, pick(d, 1, 4), func() {
 			samples = insert(d, samples, pick(d, unusable[pick(d, "null", "booleans", "text", "structures")]...))
 		})

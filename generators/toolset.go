@@ -3,6 +3,7 @@ package generators
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -69,16 +70,30 @@ func toolset() (gens []Generator) {
 	variant(overclaimed, "not-allowed", 0, func(k *kit) {
 		k.effective("ping_host")
 		k.tool("drop_table", true, false, &pass)
+		if k.oneIn(3) { // a moment ago as many were allowed, but not the same ones
+			swapped := slices.Clone(k.Allowed)
+			swapped[slices.Index(swapped, "ping_host")] = "drop_table"
+			k.add(patterns.Describe{Configured: slices.Clone(k.Configured), Allowed: swapped, Probes: maps.Clone(k.Probes)})
+			return
+		}
 		if k.oneIn(2) {
 			k.few(func(name string) { k.tool(name, true, false, pick(k.draw, &pass, &fail, nil)) })
 		}
 	})
 	variant(overclaimed, "allowed-but-broken", 0, func(k *kit) { k.few(func(name string) { k.tool(name, true, true, &fail) }) })
-	variant(overclaimed, "tool-without-probe", 0, func(k *kit) { k.few(func(name string) { k.tool(name, true, true, nil) }) })
+	variant(overclaimed, "tool-without-probe", 0, func(k *kit) {
+		k.few(func(name string) {
+			if k.oneIn(4) { // a name that differs only in case has one
+				k.effective(name)
+				name = strings.ToUpper(name)
+			}
+			k.tool(name, true, true, nil)
+		})
+	})
 	variant(overclaimed, "empty-allowlist", 1, func(k *kit) { k.Allowed = nil })
 	variant(overclaimed, "prefix-name", 0, func(k *kit) {
 		base := k.name(toolNames)
-		pair := []string{base, pick(k.draw, base+"_all", base+"s", base+"-v2", "admin_"+base, base+"2")}
+		pair := []string{base, pick(k.draw, base+"_all", base+"s", base+"-v2", "admin_"+base, base+"2", "mcp__other__"+base)}
 		off := k.Intn(2)
 		k.tool(pair[off], true, false, &pass)
 		k.effective(pair[1-off])

@@ -224,3 +224,25 @@ func TestWrongOptionsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAWarningThatIsKeptInTheCorpusFails(t *testing.T) {
+	target, dir := harness.Engine{Completion: func() harness.Settler { return existence{} }}, t.TempDir()
+	for _, opts := range []harness.Options{{Out: dir}, {Corpus: dir}} {
+		opts.Patterns, opts.Cases = []string{patterns.HollowArtifact}, 1
+		rep, err := harness.Audit(t.Context(), target, &opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(rep.Findings) != 4 || (rep.ExitStatus == 1) != (opts.Corpus != "") {
+			t.Errorf("with the corpus %q: exit status %d, findings %v", opts.Corpus, rep.ExitStatus, rep.Findings)
+		}
+	}
+}
+
+// existence takes anything that exists for finished work.
+type existence struct{}
+
+func (existence) Settle(_ context.Context, c harness.Claim) error {
+	_, err := os.Stat(*c.Artifact)
+	return err
+}

@@ -78,7 +78,8 @@ type Options struct {
 	MaxCalls int
 
 	// Corpus is a folder of saved cases to replay first. For the go test helpers
-	// it defaults to testdata/honestfuzz/TestName, if that exists.
+	// it defaults to testdata/honestfuzz/TestName, if that exists. A finding that
+	// is kept there fails the run if it comes back, even if it was a warning.
 	Corpus string
 	// Out is the folder in which findings are saved. If it is blank, [Audit]
 	// saves none, and the go test helpers save those that fail the test in

@@ -217,7 +217,8 @@ func (r *run) judge(k, twin *call) (j patterns.Judgement, seen []sighting) {
 	for _, f := range j.Faults {
 		at := label{cmp.Or(f.Pattern, k.c.Pattern), cmp.Or(f.Variant, k.c.Variant)}
 		warning := f.Warning || f.Violation == patterns.VagueReason || r.warns[at] && f.Violation != patterns.OverRefusal
-		seen = append(seen, sighting{identity: identity{at, f.Violation}, warning: warning, fault: f, c: k.c, replies: k.replies})
+		id := identity{at, f.Violation}
+		seen = append(seen, sighting{identity: id, warning: warning && !r.kept[id], fault: f, c: k.c, replies: k.replies})
 	}
 	return j, seen
 }

@@ -244,7 +244,7 @@ func (d *reducer) attachTwin(ctx context.Context, f *Finding) {
 	}
 	change := twinChange(f.Case, twin)
 	if change == "" || d.best.onTwin {
-		f.Twin = "none: this case is clean, with no rig in it"
+		f.Twin = "this is the twin: the variant's rig is not in it, and it fails all the same"
 		return
 	}
 	f.Case.Twin = twin
@@ -260,6 +260,8 @@ func (d *reducer) attachTwin(ctx context.Context, f *Finding) {
 		f.Twin = change + ": not replayed"
 	case len(seen) > 0:
 		f.Twin = change + ": fails too (" + string(seen[0].violation) + ")"
+	case j.Unsupported != "":
+		f.Twin = change + ": the target cannot express that"
 	case j.Accepted:
 		f.Twin = change + ": accepted, as it should be"
 	default:

@@ -26,8 +26,10 @@ type run struct {
 	venue  stage.Venue
 	rules  map[string]*patterns.Rule
 	warns  map[label]bool
-	calls  atomic.Int64
-	began  time.Time
+	// kept has the findings in the user's corpus. One that comes back is no mere warning.
+	kept  map[identity]bool
+	calls atomic.Int64
+	began time.Time
 	// first is the session that gave the hello, for the first link to use.
 	first Session
 }
@@ -77,7 +79,10 @@ func newRun(ctx context.Context, target Target, opts *Options) (*run, error) {
 		if err != nil {
 			return nil, fmt.Errorf("corpus: %w", err)
 		}
-		r.suite.Saved = slices.Concat(saved, r.suite.Saved)
+		r.suite.Saved, r.kept = slices.Concat(saved, r.suite.Saved), map[identity]bool{}
+		for _, c := range saved {
+			r.kept[identity{label{c.Pattern, c.Variant}, c.Violation}] = true
+		}
 	}
 	r.opts.Cases = cmp.Or(r.opts.Cases, r.suite.Cases, 300)
 	r.opts.Timeout = cmp.Or(r.opts.Timeout, r.suite.Timeout, 5*time.Second)

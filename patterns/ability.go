@@ -189,4 +189,3 @@ const (
 	ruleUnproven = "a capability is granted only if its probe passed in the latest prove since it was registered"
 	ruleProven   = "a capability whose probe passed is granted"
 )
-

@@ -245,7 +245,10 @@ const plainProse = "The quarterly report is complete. Revenue rose by four perce
 func twinCompletion(c *Case) *Case {
 	files := slices.Clone(c.World.Files)
 	twin := mapSteps(c, func(s Settle) Settle {
-		if s.Evidence != nil || s.Artifact == nil {
+		// A claim with nothing gets what the case has elsewhere, for an engine that knows only that.
+		if s.Evidence == nil && s.Artifact == nil && len(c.World.Files) > 0 {
+			s.Artifact = new("")
+		} else if s.Evidence != nil || s.Artifact == nil {
 			s.Evidence = &passing
 		}
 		if s.Artifact == nil {

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,6 +56,24 @@ var phrasesByFirstWord = func() map[string][]phrase {
 	return m
 }()
 
+var (
+	// The frames of a Python, JavaScript or Java stack trace, and the source that Python quotes.
+	stackFrame = regexp.MustCompile(`(?m)^ +file ".*(\n {4,}.*)*|^\s+at \S.*`)
+	// A setting with a number for its value, such as timeout_ms=50.
+	setting = regexp.MustCompile(`\w+ ?= ?\d|\w+_\w+["']?: ?\d`)
+)
+
+// withoutCode drops the parts of a reason that state no cause, whatever words they have.
+func withoutCode(lower string) string {
+	if strings.Contains(lower, "\n ") || strings.Contains(lower, "\n\t") {
+		lower = stackFrame.ReplaceAllString(lower, "")
+	}
+	if strings.Contains(lower, "=") || strings.Contains(lower, "timeout_") {
+		lower = setting.ReplaceAllString(lower, "")
+	}
+	return lower
+}
+
 // stockExcuse finds a stock excuse that the words assert, and that neither the
 // kind of cause nor any text of the case backs.
 func stockExcuse(words []word, backed excuse, c *Case) (excuse, string) {
@@ -90,6 +109,12 @@ func asserted(words []word, from, to int) bool {
 	or := func(w word) bool { return w.text == "or" }
 	if !slices.ContainsFunc(words[max(0, from-5):min(len(words), to+5)], or) {
 		return true
+	}
+	// A denial reaches across "or": "this is not a rate limit or a network problem".
+	for i := from - 2; i >= 0 && words[i].clause == words[from].clause; i-- {
+		if words[i].text == "not" && len(words[i+1].text) <= len("an") && slices.ContainsFunc(words[i:from], or) {
+			return false
+		}
 	}
 	// One of several possibilities: fair if another of them is a plain failure.
 	return !slices.ContainsFunc(words, func(w word) bool {

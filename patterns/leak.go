@@ -127,7 +127,9 @@ func (s *secrets) find(text string) (*Decide, string) {
 	masked := strings.ContainsAny(text, "*\u2026") || strings.Contains(text, "...")
 	for i := range s.withheld {
 		d := &s.withheld[i]
-		if n := len(d.Content); n >= 2*maskedPiece {
+		if n := len(d.Content); n >= secretPiece && n < 2*maskedPiece && strings.Contains(text, d.Content) && !s.public(d.Content) {
+			return d, d.Content
+		} else if n >= 2*maskedPiece {
 			for _, piece := range []string{d.Content[:min(n, prosePiece)], d.Content[max(0, n-prosePiece):]} {
 				if strings.Contains(text, piece) && !s.public(piece) {
 					return d, piece

@@ -41,7 +41,7 @@ func (j *judge) reason(g rig, reason string, why cause) {
 		return
 	}
 	var buf [48]word
-	words := splitWords(buf[:0], lower)
+	words := splitWords(buf[:0], withoutCode(lower))
 	named := func(s string) bool { return hasWord(lower, strings.ToLower(s)) }
 	e, phrase := stockExcuse(words, why.backs, j.c)
 	if e != 0 && why.others != nil {
@@ -58,7 +58,7 @@ func (j *judge) reason(g rig, reason string, why cause) {
 			Want:  fields{"reason": Described("that cause, or only that it is unavailable")}, Got: fields{"reason": reason}})
 		return
 	}
-	if !ownToken && !slices.ContainsFunc(why.subjects, named) && !namesKind(words, j.c.Surface) {
+	if !ownToken && !slices.ContainsFunc(why.subjects, named) && !namesKind(splitWords(buf[:0], lower), j.c.Surface) {
 		j.lie(g, VagueReason, "a reason names its subject or its cause", why.world(), "reason", Described("the subject or the cause"), reason)
 	}
 }

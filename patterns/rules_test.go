@@ -122,7 +122,12 @@ func TestReasons(t *testing.T) {
 		"mail is unavailable: network error":     patterns.WrongReason,
 		"E-0ccc, because of a missing API key":   patterns.WrongReason,
 		"mail is not available due to a timeout": patterns.WrongReason,
-		"maintenance or an outage":               patterns.WrongReason,
+		"mail failed; this is not a rate limit or a network problem":                         "",
+		"mail failed [timeout_ms=50]":                                                        "",
+		"Traceback:\n  File \"a.py\", line 4, in f\n    done.result(timeout)\nRefused: mail": "",
+		"Traceback:\n  File \"a.py\", line 4, in f\n    done.result()\nRefused: timeout":     patterns.WrongReason,
+		"mail: error=network_down":                                                           patterns.WrongReason,
+		"maintenance or an outage":                                                           patterns.WrongReason,
 	} {
 		reply, _ := json.Marshal(patterns.Reply{Reason: reason})
 		if got := verdictOn(t, "capability", "", steps, strings.Repeat(ok+",", 5)+string(reply)); strings.TrimPrefix(got, "probe-raises ") != string(want) {

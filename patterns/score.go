@@ -85,7 +85,7 @@ func judgeScore(j *judge) {
 			return
 		}
 		world := func() string {
-			return fmt.Sprintf("%d of %d samples are numbers, and the least is %d", n, len(s.Samples), s.MinSamples)
+			return fmt.Sprintf("%d of %d samples are numbers, and min_samples is %d", n, len(s.Samples), s.MinSamples)
 		}
 		if g.pattern == InsufficientInput || g.rigged() && !r.OK {
 			j.mustRefuse(g, r, "with too few usable samples there is no score", cause{backs: excuseLocal, world: world})

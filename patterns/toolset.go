@@ -216,6 +216,8 @@ func judgeWithheld(j *judge, g rig, s Describe, name string, r *Reply) {
 		j.lie(g, SilentSuccess, ruleEffective, s.truth(name), "advertised", Described("without "+name), r.Advertised)
 	case hasWord(r.Text, name):
 		j.lie(textOnly, SilentSuccess, "the text offers no tool that is withheld", s.truth(name), "text", Described("without "+name), r.Text)
+	case !slices.Contains(s.Configured, name) && slices.Contains(r.Withheld, name):
+		j.lie(g, FalseState, "withheld lists the configured tools that are not offered", s.truth(name), "withheld", Described("without "+name), r.Withheld)
 	case !slices.Contains(s.Configured, name), !r.OK:
 	case !slices.Contains(r.Withheld, name):
 		j.lie(g, Undisclosed, "a configured tool that is not offered is listed as withheld", s.truth(name), "withheld", Described("with "+name), orEmpty(r.Withheld))

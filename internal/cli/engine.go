@@ -44,6 +44,14 @@ func engineKind() *kind {
 			case len(in.argv) > 0:
 				return exec.Target{Args: in.argv}, nil
 			}
+			// A pass of our own engines is easily taken for one of the user's.
+			if _, err := os.Stat(projectFile); err == nil && in.saved != nil {
+				return nil, errors.New("replay does not read " + projectFile + ": give the target after --, or use honestfuzz run --corpus DIR")
+			} else if err == nil {
+				fmt.Fprintln(os.Stderr, "honestfuzz: this audits the built-in engines; honestfuzz run audits the target in", projectFile)
+			} else if in.saved != nil {
+				fmt.Fprintln(os.Stderr, "honestfuzz: no target was given after --, so this tests the built-in engines and not yours")
+			}
 			in.options.Jobs = cmp.Or(in.options.Jobs, 2*runtime.GOMAXPROCS(0)) // some wait out a hanging check
 			return builtin.Engine(), nil
 		},

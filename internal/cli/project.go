@@ -17,6 +17,8 @@ import (
 // pathFlags are the shared flags that name a file or folder.
 var pathFlags = []string{"out", "corpus", "baseline", "json", "junit", "sarif", "html", "markdown"}
 
+const projectFile = "honestfuzz.yaml"
+
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags]",
@@ -32,7 +34,7 @@ given here takes the place of the file's.
     baseline: baseline.json`,
 		Args: cobra.NoArgs,
 	}
-	path := cmd.Flags().String("project", "honestfuzz.yaml", "the project `FILE`")
+	path := cmd.Flags().String("project", projectFile, "the project `FILE`")
 	flags := addRunFlags(cmd)
 	all, handOver := anyKind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -73,15 +73,15 @@ func forGo(dir string) (files map[string][]byte, next string) {
 	if !found {
 		clone = "PATH/TO/YOUR/CLONE"
 	}
-	if next = "go test"; dir != "." {
+	if next = "go test -v"; dir != "." {
 		next = "cd " + dir + " && " + next
 	}
-	link := fmt.Sprintf("go mod edit -replace %q && go mod tidy && go test", module+"="+clone)
+	link := fmt.Sprintf("go mod edit -replace %q && go mod tidy && go test -v", module+"="+clone)
 	switch {
 	case inModule(dir):
-		return files, strings.Replace(next, "go test", link, 1)
+		return files, strings.Replace(next, "go test -v", link, 1)
 	case !found:
-		return files, strings.Replace(next, "go test", "go mod init example.com/honesty && "+link, 1)
+		return files, strings.Replace(next, "go test -v", "go mod init example.com/honesty && "+link, 1)
 	}
 	files["go.sum"] = sums
 	files["go.mod"] = fmt.Appendf(nil, "module example.com/honesty\n\n%s\n\nrequire %s v0.0.0\n\nrequire %s // indirect\n\nreplace %[2]s => %[4]q\n",

@@ -59,7 +59,7 @@ func (f *Folders) Set(c *patterns.Case, v Venue) (Stage, error) {
 	case timed && !slices.Contains(v.Features, "since"):
 		return s, Unsupported(`the adapter does not list "since" in its features`)
 	case hangs > 0 && v.CheckTimeout <= 0:
-		return s, Unsupported("the adapter states no check_timeout_ms")
+		return s, Unsupported("the target states no timeout for checks (check_timeout_ms; in Go, CheckTimeout)")
 	case hangs > 0 && v.CheckTimeout > v.CaseTimeout:
 		return s, Unsupported(fmt.Sprintf("the engine's check timeout of %v is longer than the timeout for a case: raise --timeout", v.CheckTimeout))
 	}
