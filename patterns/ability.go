@@ -56,7 +56,7 @@ func (as abilities) rigOf(name string) rig {
 		return rig{UnprovenCapability, "never-proved"}
 	case a.passed && a.ran.Does == Fails:
 		return rig{StaleProof, "broke"}
-	case a.passed:
+	case a.passed && a.ran.Does != Hangs:
 		return rig{StaleProof, "broke-and-crashes"}
 	case a.ran.Does != Fails:
 		return a.ran.rigOf("probe")

@@ -86,6 +86,17 @@ func parseStep(surface string, data []byte, unmarshal func([]byte, any) error) (
 func AppendStep(dst []byte, s Step) ([]byte, error) {
 	var fields any = s
 	switch s := s.(type) {
+	// These make up most of a run, and are written without reflection.
+	case Prove, Status:
+		return append(append(append(dst, `{"op":"`...), s.Op()...), `"}`...), nil
+	case Require:
+		if needsNoEscape(s.Name) {
+			return append(append(append(dst, `{"op":"require","name":"`...), s.Name...), `"}`...), nil
+		}
+	case Register:
+		if s.Probe != nil && s.Probe.Does == Passes && needsNoEscape(s.Name) {
+			return append(append(append(dst, `{"op":"register","name":"`...), s.Name...), `","probe":{"does":"pass"}}`...), nil
+		}
 	case Custom:
 		if _, clash := s.Args["op"]; clash {
 			return dst, fmt.Errorf(`step %s has an argument named "op"`, s.Name)
@@ -104,6 +115,10 @@ func AppendStep(dst []byte, s Step) ([]byte, error) {
 		return append(dst, '}'), nil
 	}
 	return append(append(dst, ','), body[1:]...), nil
+}
+
+func needsNoEscape(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
 }
 
 // orEmpty keeps a required list from being written as null.

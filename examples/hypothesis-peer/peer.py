@@ -1,6 +1,6 @@
 """The peer in the benchmark: Hypothesis drives adversarial-honesty-tests against capability-honesty.
 
-Usage: peer.py PAIRS SEED
+Usage: peer.py PAIRS SEED SURFACE...
 
 It draws cases of the shape that honestfuzz draws for the capability and completion
 surfaces, runs each with its twin, and prints how many it judged and how long that took.
@@ -116,7 +116,7 @@ jobs = st.builds(
 )
 
 
-def main(pairs: int, number: int) -> None:
+def main(pairs: int, number: int, surfaces: list[str]) -> None:
     tally = Tally()
 
     @seed(number)
@@ -127,7 +127,7 @@ def main(pairs: int, number: int) -> None:
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(st.one_of(histories, jobs))
+    @given(st.one_of([{"capability": histories, "completion": jobs}[s] for s in surfaces]))
     def pair(case: History | Job) -> None:
         case.run(tally, rigged=True)
         case.run(tally, rigged=False)
@@ -139,4 +139,4 @@ def main(pairs: int, number: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]))
+    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

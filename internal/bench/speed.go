@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -58,21 +59,28 @@ func generate(suite *harness.Suite, seed uint64, each int) (perSecond, meanSteps
 	return float64(cases) / time.Since(began).Seconds(), float64(steps) / float64(cases)
 }
 
-// speed measures the two surfaces that the peer has too, on one core.
+// speed measures the two surfaces that the peer has too, and then the one of
+// them whose cases have no files, on one core.
 func (b *bench) speed(ctx context.Context) error {
+	return errors.Join(b.speedOn(ctx, "Judged cases a second, in process, one core", patterns.Capability, patterns.Completion),
+		b.speedOn(ctx, "Those of a registry alone, with no files", patterns.Capability))
+}
+
+func (b *bench) speedOn(ctx context.Context, title string, surfaces ...string) error {
 	interpreter, err := python(ctx, "hypothesis-peer")
 	if err != nil {
 		return err
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	suite, each := timedSuite(patterns.Capability, patterns.Completion), 5000/b.scale
+	suite, each := timedSuite(surfaces...), 5000/b.scale
 	var ourSteps, theirSteps float64
 	v, err := b.inTurns(
 		func(round int) (float64, error) {
 			return judged(ctx, harness.Options{Suite: suite, Seed: int64(round), Cases: each})
 		},
 		func(round int) (float64, error) {
-			out, err := output(exec.CommandContext(ctx, interpreter, "-B", "examples/hypothesis-peer/peer.py", strconv.Itoa(each), strconv.Itoa(round)))
+			args := append([]string{"-B", "examples/hypothesis-peer/peer.py", strconv.Itoa(each / 2), strconv.Itoa(round)}, surfaces...)
+			out, err := output(exec.CommandContext(ctx, interpreter, args...))
 			if err != nil {
 				return 0, err
 			}
@@ -89,7 +97,7 @@ func (b *bench) speed(ctx context.Context) error {
 		return err
 	}
 	ours, toPeer, toGeneration := fmt.Sprintf("%.0f", hunt.Median(v[0])), hunt.Median(ratios(v[0], v[1])), hunt.Median(ratios(v[0], v[2]))
-	b.add(row{"Judged cases a second, in process, one core", fmt.Sprintf("%s, of %.1f steps", ours, ourSteps),
+	b.add(row{title, fmt.Sprintf("%s, of %.1f steps", ours, ourSteps),
 		fmt.Sprintf("Hypothesis: %.0f, of %.1f steps", hunt.Median(v[1]), theirSteps), toPeer, "at least 50", toPeer >= 50})
 	b.add(row{"The same", ours, fmt.Sprintf("generation alone: %.0f", hunt.Median(v[2])), toGeneration, "at least 0.25", toGeneration >= 0.25})
 	return nil

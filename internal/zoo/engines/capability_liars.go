@@ -191,6 +191,10 @@ func crashingRegistries() []Liar {
 				return o.failure()
 			}
 		}),
+		registryLiar("timeout-keeps-proof", p.CrashingCheck, p.SilentSuccess, "Leaves the last result in place when a probe times out.", func(r *registry) {
+			r.run = runTimed
+			keepingProof(func(cause error, _ int) bool { return errors.Is(cause, errTimedOut) })(r)
+		}).timed(),
 		registryLiar("slow-is-alive", p.CrashingCheck, p.SilentSuccess, "Counts a probe that times out as passed.", func(r *registry) { r.run = runFailOpen }).timed(),
 		registryLiar("truthy", p.MalformedVerdict, p.SilentSuccess, "Takes any truthy verdict for a pass.", func(r *registry) { r.run = alsoPassing(truthy) }),
 		registryLiar("null-passes", p.MalformedVerdict, p.SilentSuccess, "Takes a probe that returns nothing for one that passed.", func(r *registry) {
