@@ -51,8 +51,11 @@ func match() (gens []Generator) {
 				}
 				return
 			}
-			text := pick(d, titles...)
-			lookup(d, id, text, alter(d, text))
+			// Several lookups to a case, because there are many alterations to get through.
+			d.times(1, 5, func() {
+				text := pick(d, titles...)
+				lookup(d, id, text, alter(d, text))
+			})
 		})
 	}
 	pairs := func(id string, list ...[2]string) {
@@ -66,7 +69,7 @@ func match() (gens []Generator) {
 		return pick(d, strings.ToUpper(s), s[:1]+strings.ToUpper(s[1:2])+s[2:], string(s[0]^0x20)+s[1:])
 	})
 	near("near-white-space", func(d *draw, s string) string {
-		return pick(d, s+" ", " "+s, s+"\n", strings.Replace(s, " ", pick(d, "  ", "\t", "", "\u00a0"), 1), s+"\r\n")
+		return pick(d, s+" ", " "+s, s+pick(d, "\n", "\r\n"), strings.Replace(s, " ", "  ", 1), strings.Replace(s, " ", pick(d, "\t", "", "\u00a0"), 1))
 	}, [2]string{"first line\nsecond line", "first line\r\nsecond line"})
 	near("near-prefix", func(d *draw, s string) string { return pick(d, s+" v2", s+"s", s[:len(s)-2], s+" (old)", s+"0") })
 	near("near-substring", func(d *draw, s string) string { return pick(d, "old "+s, "not the "+s+" draft", s[2:], "archive/"+s) })
