@@ -57,7 +57,7 @@ func runBlock(t *testing.T, block, dir string) {
 	if cmd.Dir = dir; inCheckout.MatchString(block) {
 		cmd.Dir = testenv.Root(t)
 	}
-	cmd.Env = append(os.Environ(), "GOBIN="+t.TempDir(), "PYTHONDONTWRITEBYTECODE=1",
+	cmd.Env = append(os.Environ(), "GOBIN="+t.TempDir(),
 		"PATH="+filepath.Dir(testenv.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -42,7 +42,7 @@ SystemExit escapes from settle
 }
 
 func TestAutoevals(t *testing.T) {
-	auditLibrary(t, []string{testenv.Python(t, "autoevals"), "-B", "autoevals/adapter.py"})
+	auditLibrary(t, []string{testenv.Python(t, "autoevals"), "autoevals/adapter.py"})
 }
 
 func TestOpenAIGuardrails(t *testing.T) {
