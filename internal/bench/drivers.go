@@ -13,10 +13,9 @@ import (
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
-// The drivers run as the tests of drivers_test.go, which these variables direct.
+// The drivers run as the tests of drivers_test.go, which this variable directs.
 const (
 	childLiar = "HONESTFUZZ_BENCH_LIAR"
-	childSeed = "HONESTFUZZ_BENCH_SEED"
 	// callsFile gets a dot for each call, and a mark at the first lie. It is a
 	// file because the fuzzer's calls are spread over two processes.
 	callsFile = "calls"
@@ -37,7 +36,7 @@ func (b *bench) drivers(ctx context.Context) error {
 		return err
 	}
 	var table strings.Builder
-	table.WriteString("| Driver | Hunts that found the lie | Calls to first finding: median | 90th percentile | most |\n|---|---|---|---|---|")
+	table.WriteString("| Driver | Liars caught | Calls to first finding: median | 90th percentile | most |\n|---|---|---|---|---|")
 	for _, driver := range []struct {
 		name string
 		args []string
@@ -50,17 +49,17 @@ func (b *bench) drivers(ctx context.Context) error {
 		var found []int
 		hunts := 0
 		for _, liar := range b.liars {
-			// A warning fails no test, and a hang is not seen by a rule.
-			for seed := 1; seed <= min(3, b.seeds) && !liar.Warning && liar.Violation != patterns.Hang; seed++ {
-				cmd := exec.CommandContext(ctx, program, append(driver.args, fmt.Sprint("-rapid.seed=", seed))...)
-				cmd.Env = append(os.Environ(), childLiar+"="+liar.Name, fmt.Sprint(childSeed, "=", seed))
-				calls, err := callsToLie(cmd, dir)
-				if err != nil {
-					return fmt.Errorf("%s on %s: %w", driver.name, liar.Name, err)
-				}
-				if hunts++; calls > 0 {
-					found = append(found, calls)
-				}
+			if liar.Warning || liar.Violation == patterns.Hang { // a warning fails no test, and a hang is not seen by a rule
+				continue
+			}
+			cmd := exec.CommandContext(ctx, program, append(driver.args, "-rapid.seed=1")...)
+			cmd.Env = append(os.Environ(), childLiar+"="+liar.Name)
+			calls, err := callsToLie(cmd, dir)
+			if err != nil {
+				return fmt.Errorf("%s on %s: %w", driver.name, liar.Name, err)
+			}
+			if hunts++; calls > 0 {
+				found = append(found, calls)
 			}
 		}
 		if slices.Sort(found); len(found) == 0 {

@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/honestfuzz/honestfuzz/generators/goptercheck"
@@ -47,8 +46,7 @@ func hunted(t testing.TB) (harness.Target, *harness.Options) {
 			return j
 		}
 	}
-	seed, _ := strconv.ParseInt(os.Getenv(childSeed), 10, 64)
-	return liars[at].Engine, &harness.Options{Suite: &suite, Seed: seed}
+	return liars[at].Engine, &harness.Options{Suite: &suite, Seed: 1}
 }
 
 func TestDriver(t *testing.T) {

@@ -49,7 +49,7 @@ func main() {
 		return
 	}
 	b := &bench{out: os.Stdout, liars: engines.Liars(), scale: 1}
-	flag.IntVar(&b.rounds, "rounds", 5, "take each timing `N` times, and report the median")
+	flag.IntVar(&b.rounds, "rounds", 3, "take each timing `N` times, and report the median")
 	flag.IntVar(&b.seeds, "seeds", 10, "hunt the zoo's liars with the seeds from 1 to `N`")
 	profile := flag.String("cpuprofile", "", "write a CPU profile to this `FILE`")
 	flag.Parse()
