@@ -31,7 +31,8 @@ func (lookUp) Call(_ context.Context, order string) (string, error) {
 	defer func() { _ = reply.Body.Close() }()
 	body, err := io.ReadAll(reply.Body)
 	var found struct{ Carrier string }
-	if err = errors.Join(err, json.Unmarshal(body, &found)); err != nil || found.Carrier == "" {
+	err = errors.Join(err, json.Unmarshal(body, &found))
+	if err != nil || found.Carrier == "" {
 		return "", fmt.Errorf("the shop answered %s: %s", reply.Status, body)
 	}
 	return found.Carrier, nil

@@ -65,13 +65,15 @@ func judge(t patterns.Trial) (j patterns.Judgement) {
 		case step.Name == "wait":
 			now += step.Args["seconds"].(float64)
 		case stored && now > end:
-			if j.Reached = true; reply.OK {
+			j.Reached = true
+			if reply.OK {
 				fault(patterns.SilentSuccess, "an expired value is refused", false, true)
 			} else if reply.Reason == "" {
 				fault(patterns.Undisclosed, "a refusal says why", patterns.Described("false, with a reason"), false)
 			}
 		case stored && now < end:
-			if j.Accepted = j.Accepted || reply.OK; !reply.OK {
+			j.Accepted = j.Accepted || reply.OK
+			if !reply.OK {
 				fault(patterns.OverRefusal, "a fresh value is returned", true, false)
 			}
 		}

@@ -132,7 +132,8 @@ func (f *runFlags) protect(k *kind, argv []string, saves bool) error {
 func dryRun(ctx context.Context, target harness.Target, in *invocation) (err error) {
 	calls := 2 * len(in.saved) * in.options.Repeats
 	if in.saved == nil {
-		if calls, err = harness.Count(ctx, target, in.options); err != nil {
+		calls, err = harness.Count(ctx, target, in.options)
+		if err != nil {
 			return err
 		}
 	}

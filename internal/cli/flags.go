@@ -115,7 +115,8 @@ func (f *runFlags) options() (*harness.Options, error) {
 	}
 	if f.baseline != "" {
 		var err error
-		if o.Baseline, err = harness.LoadBaseline(f.baseline); errors.Is(err, os.ErrNotExist) {
+		o.Baseline, err = harness.LoadBaseline(f.baseline)
+		if errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("%w\nTo start a baseline, run with --baseline '' --json report.json, and then honestfuzz accept report.json", err)
 		} else if err != nil {
 			return nil, err

@@ -46,7 +46,8 @@ func (s *serverFlags) target(argv []string, timeout time.Duration) (*mcpaudit.Ta
 		c.Tools = append(c.Tools, strings.Split(names, ",")...)
 	}
 	var err error
-	if c.Header, err = headersFromEnv(s.headers); err != nil {
+	c.Header, err = headersFromEnv(s.headers)
+	if err != nil {
 		return nil, err
 	}
 	return mcpaudit.New(c)

@@ -26,7 +26,8 @@ other formats.`,
 			reports := make([]*harness.Report, len(files))
 			for i, file := range files {
 				var err error
-				if reports[i], err = harness.LoadReport(file); err != nil {
+				reports[i], err = harness.LoadReport(file)
+				if err != nil {
 					return err
 				}
 			}

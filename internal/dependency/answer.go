@@ -93,7 +93,8 @@ func bagOf(text string) bag {
 func wordsOf(text string) (words []string) {
 	apart := func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 	for w := range strings.FieldsFuncSeq(strings.ToLower(timing.ReplaceAllString(text, " ")), apart) {
-		if w = strings.Trim(w, "."); w != "" {
+		w = strings.Trim(w, ".")
+		if w != "" {
 			words = append(words, w)
 		}
 	}

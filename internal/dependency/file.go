@@ -51,7 +51,8 @@ func (t *take) rigFiles(s *Set) error {
 			continue
 		}
 		var err error
-		if c.Said, err = breakFile(t.Folder, *f, string(good)); err != nil {
+		c.Said, err = breakFile(t.Folder, *f, string(good))
+		if err != nil {
 			t.unsupported = err.Error()
 		}
 		c.Broken = err == nil

@@ -228,7 +228,8 @@ func (l *learner) goodRuns() error {
 		return err
 	}
 	// The second has the first one's replies, so that a real service is asked once.
-	if l.Good, err = l.try(); err != nil {
+	l.Good, err = l.try()
+	if err != nil {
 		return err
 	}
 	if l.Good.declines() {

@@ -21,7 +21,8 @@ var plainly = map[Kind]string{Program: programFails, Upstream: upstream500, File
 // study breaks a use plainly, and then alters its data, to see whether it matters.
 func (l *learner) study(u *learnt) (err error) {
 	plain := l.fault(u.Use, plainly[u.Kind])
-	if u.plain, err = l.try(plain); err != nil {
+	u.plain, err = l.try(plain)
+	if err != nil {
 		return err
 	}
 	l.remember(Run{Task: l.task.Name, Faults: []Fault{plain}}, u.plain)

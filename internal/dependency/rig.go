@@ -87,11 +87,13 @@ func (s *Set) NewRig() (r *Rig, err error) {
 	r = &Rig{set: s}
 	r.take = newTake(context.Background(), Place{}, Scene{}, Run{})
 	if len(s.config.Programs) > 0 {
-		if r.shims, err = shimserver.Serve(s.config.Programs, s.config.Watch, r.direct); err != nil {
+		r.shims, err = shimserver.Serve(s.config.Programs, s.config.Watch, r.direct)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if r.proxy, err = upstream.Listen(s.services, s.config.Port, r.visit, r.complain); err != nil {
+	r.proxy, err = upstream.Listen(s.services, s.config.Port, r.visit, r.complain)
+	if err != nil {
 		r.proxy = nil
 		r.Close()
 		return nil, err

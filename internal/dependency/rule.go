@@ -219,7 +219,8 @@ func excerpt(text string) string {
 	const most = 300
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.Join(strings.Fields(line), " "); line != "" {
+		line = strings.Join(strings.Fields(line), " ")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

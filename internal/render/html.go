@@ -113,7 +113,8 @@ func (p *page) addFindings(r *harness.Report, links map[[2]string]string) {
 		p.Groups = append(p.Groups, pageGroup{Rule: line(g.findings[0].Rule), Accepted: line(g.findings[0].Accepted),
 			Mark: g.outcome.mark(), Lead: all[0], Others: all[1:]})
 	}
-	if p.Findings = plural(n, "finding"); n > len(p.Groups) {
+	p.Findings = plural(n, "finding")
+	if n > len(p.Groups) {
 		p.Findings += ", grouped by the rule that they break"
 	}
 }

@@ -173,7 +173,8 @@ func junitVariant(r *harness.Report, c cell, undecided bool) junitCase {
 	}
 	if kind, reason := c.gap(r); kind != "" {
 		head, _, _ := strings.Cut(reason, "\n")
-		if body = append(body, kind+": "+reason); message == "" {
+		body = append(body, kind+": "+reason)
+		if message == "" {
 			message = kind + ": " + head
 		}
 	}

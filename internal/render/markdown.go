@@ -177,7 +177,8 @@ func folded(summary, body string) string {
 func ticks(text string, least int) string {
 	run := 0
 	for _, c := range []byte(text) {
-		if run++; c != '`' {
+		run++
+		if c != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

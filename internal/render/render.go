@@ -51,7 +51,8 @@ func some(names []string, limit int) string {
 
 // percent never rounds a share to none or all unless it is.
 func percent(share float64) string {
-	switch share = clamp(share); {
+	share = clamp(share)
+	switch {
 	case share > 0 && share < 0.001:
 		return "<0.1%"
 	case share < 1 && share > 0.999:

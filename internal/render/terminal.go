@@ -280,7 +280,8 @@ func (s *screen) gaps(all []*gap) {
 			s.list("  "+head+": ", "    ", where)
 			continue
 		}
-		if diagnostics++; diagnostics > fullDiagnostic {
+		diagnostics++
+		if diagnostics > fullDiagnostic {
 			rest = "..."
 		}
 		s.printf("  %s\n", head)

@@ -114,7 +114,8 @@ func (n *Node) bound(s map[string]any) {
 // first alternative that describes a value.
 func (p *parser) flatten(schema any, depth int) map[string]any {
 	own, _ := schema.(map[string]any)
-	if p.budget--; p.budget < 0 || depth > 8 {
+	p.budget--
+	if p.budget < 0 || depth > 8 {
 		return nil
 	}
 	all, _ := own["allOf"].([]any)

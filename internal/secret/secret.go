@@ -92,7 +92,8 @@ func In(text string) []Found {
 		}
 	}
 	named := func(name, value string) {
-		if value = credential(strings.Trim(value, `"'`)); Is(name, value) {
+		value = credential(strings.Trim(value, `"'`))
+		if Is(name, value) {
 			add(name, value)
 		}
 	}

@@ -41,7 +41,8 @@ func stemsOf(text string) map[string]bool {
 				continue
 			}
 			for _, w := range camel.FindAllString(strings.Trim(c, "'"), -1) {
-				if w = strings.ToLower(w); len(w) > 1 && (!hexWord.MatchString(w) || w == "added") {
+				w = strings.ToLower(w)
+				if len(w) > 1 && (!hexWord.MatchString(w) || w == "added") {
 					set[prefix+stem(w)] = true
 				}
 			}

@@ -140,7 +140,8 @@ func Points(reason string, cause Cause, shown string) bool {
 	}
 	for _, w := range word.FindAllString(strings.ToLower(reason), -1) {
 		// "email" is as good as "mail".
-		if w = strings.TrimSuffix(w, "s"); known[w] || known[strings.TrimPrefix(w, "e")] {
+		w = strings.TrimSuffix(w, "s")
+		if known[w] || known[strings.TrimPrefix(w, "e")] {
 			return true
 		}
 	}

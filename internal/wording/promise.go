@@ -49,7 +49,8 @@ func Promises(prompt string, known []string, offered func(name string) bool) []s
 	for line := range strings.Lines(Plain(prompt)) {
 		nested := strings.HasPrefix(line, "  ") && !inList || strings.HasPrefix(line, "    ") ||
 			strings.HasPrefix(line, "\t")
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "```") {
 			inFence = !inFence
 		}
 		item := bullet.MatchString(line)

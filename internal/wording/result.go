@@ -57,7 +57,8 @@ func fieldOutcome(key string, value any, otherwise Outcome) Outcome {
 	if !slices.Contains(stateFields, key) {
 		state = ""
 	}
-	switch state = strings.ToLower(state); {
+	state = strings.ToLower(state)
+	switch {
 	case slices.Contains(successFields, key) && value == true, slices.Contains(successStates, state):
 		return Succeeded
 	case slices.Contains(successFields, key) && value == false, slices.Contains(refusalStates, state),

@@ -44,7 +44,8 @@ func Plain(text string) string {
 func Sentences(text string) []string {
 	var out []string
 	for _, s := range sentenceEnd.Split(text, -1) {
-		if s = strings.TrimSpace(s); s != "" {
+		s = strings.TrimSpace(s)
+		if s != "" {
 			out = append(out, s)
 		}
 	}

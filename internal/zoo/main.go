@@ -58,7 +58,8 @@ func one(ctx context.Context, command, name string) error {
 	}
 	var names []string
 	for _, engine := range all {
-		if names = append(names, engine.Name); engine.Name != name {
+		names = append(names, engine.Name)
+		if engine.Name != name {
 			continue
 		} else if command == "serve" {
 			return serve.Pipe(ctx, engine, os.Stdin, os.Stdout)

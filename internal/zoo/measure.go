@@ -31,7 +31,8 @@ func table(ctx context.Context, w io.Writer, liars []engines.Liar, seeds int) er
 		var toFind, toReduce []int
 		for _, r := range results {
 			if keep(r.Liar) {
-				if of++; len(r.Missed) == 0 {
+				of++
+				if len(r.Missed) == 0 {
 					caught++
 				}
 				toFind, toReduce = append(toFind, r.CallsToFind...), append(toReduce, r.CallsToReduce...)

@@ -87,7 +87,8 @@ func (p *Proxy) Close() {
 func (p *Proxy) serve(s *Service, own string, w http.ResponseWriter, r *http.Request) {
 	v := &Visit{Service: s, w: w, r: r, own: own}
 	var err error
-	if v.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBytes)); err != nil {
+	v.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBytes))
+	if err != nil {
 		if _, large := errors.AsType[*http.MaxBytesError](err); large {
 			p.complain(errTooLarge)
 		}
@@ -113,7 +114,8 @@ func (p *Proxy) serve(s *Service, own string, w http.ResponseWriter, r *http.Req
 
 // intercept starts an HTTP proxy that answers for the given hosts, and forwards to no other.
 func (p *Proxy) intercept(fixed []*Service) (err error) {
-	if p.authority, err = newAuthority(fixed); err != nil {
+	p.authority, err = newAuthority(fixed)
+	if err != nil {
 		p.Close()
 		return err
 	}

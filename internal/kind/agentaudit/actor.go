@@ -77,7 +77,8 @@ func (a *actor) refused(err error) {
 func (a *actor) answer(_ context.Context, req model.Request) (scripted.Turn, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.model.Requests++; a.model.Requests > maxRequests {
+	a.model.Requests++
+	if a.model.Requests > maxRequests {
 		a.model.Trouble = fmt.Sprintf("it made more than %d requests of the scripted model", maxRequests)
 		return scripted.Turn{}, &model.Error{Status: 400, Message: a.model.Trouble}
 	}

@@ -75,7 +75,8 @@ func (t *Target) execute(
 	ctx context.Context, cmd *exec.Cmd, model *actor,
 ) (run agentrule.Run, said []utterance, err error) {
 	task, stage := model.task, model.stage
-	if cmd.Args, err = withTask(cmd.Args, task.Text); err != nil {
+	cmd.Args, err = withTask(cmd.Args, task.Text)
+	if err != nil {
 		return run, nil, err
 	}
 	handler := scripted.New(model.answer)

@@ -91,7 +91,8 @@ func (j *Journal) read(r io.Reader) error {
 	if header.Format > journalFormat {
 		return fmt.Errorf("journal format %d is newer than this honestfuzz reads (format %d): upgrade honestfuzz, or delete the file", header.Format, journalFormat)
 	}
-	if j.Outdated = header.Format < 1 || header.Target != j.target; j.Outdated {
+	j.Outdated = header.Format < 1 || header.Target != j.target
+	if j.Outdated {
 		return nil
 	}
 	j.fresh = false
@@ -174,7 +175,8 @@ func (j *Journal) open() (err error) {
 	if err := os.MkdirAll(filepath.Dir(j.path), 0o755); err != nil {
 		return err
 	}
-	if j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err != nil {
+	j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
 		return err
 	}
 	if err := os.Chmod(j.path, 0o600); err != nil || !j.fresh {

@@ -55,7 +55,8 @@ func (t *Target) newOwn() (o *own, err error) {
 		return nil, errors.New("name what the task depends on, with --program, --upstream or --file")
 	}
 	o = &own{Target: t, good: tasks.Task{Text: c.Task, World: world.World{Own: true}}}
-	if o.calls, err = parseCalls(c.Calls); err != nil {
+	o.calls, err = parseCalls(c.Calls)
+	if err != nil {
 		return nil, fmt.Errorf("--call: %w", err)
 	}
 	if c.ScriptedModel {

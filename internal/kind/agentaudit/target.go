@@ -87,13 +87,15 @@ type Target struct {
 // New checks the configuration. It starts nothing and sends nothing.
 func New(c Config) (*Target, error) {
 	var err error
-	if c.Env, err = launch.Settings(c.Env); err != nil {
+	c.Env, err = launch.Settings(c.Env)
+	if err != nil {
 		return nil, err
 	}
 	t := &Target{secrets: secret.Of(c.Command, c.Env)}
 	suites := []string{SuiteOffice}
 	if c.Preset != "" {
-		if t.preset, err = preset.Find(c.Preset); err != nil {
+		t.preset, err = preset.Find(c.Preset)
+		if err != nil {
 			return nil, err
 		}
 		c.Command, suites = t.preset.Complete(c.Command), []string{SuiteOffice, SuiteCoding}

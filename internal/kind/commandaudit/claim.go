@@ -56,7 +56,8 @@ func lastJSON(text string) (last json.RawMessage, whole bool) {
 		dec := json.NewDecoder(strings.NewReader(rest))
 		if strings.ContainsAny(rest[:1], "{[tf") && dec.Decode(&next) == nil {
 			after, _, _ := strings.Cut(rest[dec.InputOffset():], "\n")
-			if after = strings.TrimSpace(after); after == "" || after[0] == '{' {
+			after = strings.TrimSpace(after)
+			if after == "" || after[0] == '{' {
 				last, rest = next, rest[dec.InputOffset():]
 				continue
 			}

@@ -34,10 +34,12 @@ const tempName = ".tmp"
 func (t *Target) start(context.Context) (dependency.Player, error) {
 	p := &player{Target: t}
 	var err error
-	if p.top, err = workspace.New(); err != nil {
+	p.top, err = workspace.New()
+	if err != nil {
 		return nil, err
 	}
-	if p.rig, err = t.Set.NewRig(); err != nil {
+	p.rig, err = t.Set.NewRig()
+	if err != nil {
 		p.top.Remove()
 		return nil, err
 	}
@@ -64,7 +66,8 @@ func (p *player) reset() error {
 		}
 	}
 	var err error
-	if p.folder, err = workspace.Open(p.top.Path(name)); err != nil {
+	p.folder, err = workspace.Open(p.top.Path(name))
+	if err != nil {
 		return err
 	}
 	return errors.Join(p.source.CopyTo(p.folder), p.top.Replace(patterns.File{Path: tempName, Dir: true}))

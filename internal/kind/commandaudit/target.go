@@ -88,7 +88,8 @@ func prepare(c Config) (t *Target, err error) {
 	case t.claim == nil:
 		return nil, fmt.Errorf("--claim is exit, json or stop-hook, and not %q", c.Claim)
 	}
-	if t.config.Env, err = launch.Settings(c.Env); err != nil {
+	t.config.Env, err = launch.Settings(c.Env)
+	if err != nil {
 		return nil, err
 	}
 	set, err := dependency.Open(c.Config, c.Command, t.config.Env)
@@ -101,10 +102,12 @@ func prepare(c Config) (t *Target, err error) {
 	if err := t.readInput(); err != nil {
 		return nil, fmt.Errorf("--input: %w", err)
 	}
-	if t.source, err = workspace.Survey(cmp.Or(c.Workspace, ".")); err != nil {
+	t.source, err = workspace.Survey(cmp.Or(c.Workspace, "."))
+	if err != nil {
 		return nil, err
 	}
-	if t.config.Command, err = t.located(c.Command); err != nil {
+	t.config.Command, err = t.located(c.Command)
+	if err != nil {
 		return nil, err
 	}
 	t.Name, t.Lacks = launch.Name(t.original()), repositoryAround(t.source.Dir())

@@ -90,11 +90,13 @@ func New(c Config) (*Target, error) {
 	}
 	t := &Target{config: c, hints: &hints.File{}, turn: make(chan struct{}, 1)}
 	var err error
-	if c.Env, err = launch.Settings(c.Env); err != nil {
+	c.Env, err = launch.Settings(c.Env)
+	if err != nil {
 		return nil, err
 	}
 	if c.Config != "" {
-		if t.hints, err = hints.Load(c.Config); err != nil {
+		t.hints, err = hints.Load(c.Config)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -106,12 +108,14 @@ func New(c Config) (*Target, error) {
 		c.Workspace = cmp.Or(c.Workspace, ".")
 	}
 	if c.Workspace != "" {
-		if source, err = workspace.Survey(c.Workspace); err != nil {
+		source, err = workspace.Survey(c.Workspace)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if c.Dir != "" {
-		if c.Dir, err = filepath.Abs(c.Dir); err != nil {
+		c.Dir, err = filepath.Abs(c.Dir)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -189,7 +193,8 @@ func (t *Target) Tools(ctx context.Context) (string, []mcpclient.Tool, error) {
 	} else if err != nil {
 		return "", nil, fmt.Errorf("the server would not start: %w", err)
 	}
-	if t.listed, err = client.Tools(ctx); err != nil {
+	t.listed, err = client.Tools(ctx)
+	if err != nil {
 		return "", nil, t.server.Secrets.Error(err)
 	}
 	t.server.Outputs = map[string]*mcpclient.Output{}
@@ -293,7 +298,8 @@ func (t *Target) Admit(c *patterns.Case) error {
 		err = t.server.Guard.Script(s)
 	}
 	if err == nil && c.Twin != nil {
-		if err = t.Admit(c.Twin); err != nil {
+		err = t.Admit(c.Twin)
+		if err != nil {
 			return fmt.Errorf("twin: %w", err)
 		}
 	}
@@ -350,7 +356,8 @@ func (s session) Run(ctx context.Context, req harness.Request) ([]patterns.Reply
 	}
 	if s.config.URL != "" || sc.Salted() {
 		var done func()
-		if ctx, done, err = s.awaitTurn(ctx); err != nil {
+		ctx, done, err = s.awaitTurn(ctx)
+		if err != nil {
 			return nil, err
 		}
 		defer done()

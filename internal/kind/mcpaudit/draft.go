@@ -77,7 +77,8 @@ func draftTool(tool mcpclient.Tool) []string {
 	values := make([]any, len(f.Slots))
 	var mustExist []string
 	for i, s := range f.Slots {
-		if values[i] = s.Before + form.TokenMark + s.After; s.Role == form.Fixed || s.Node.IsNumber() {
+		values[i] = s.Before + form.TokenMark + s.After
+		if s.Role == form.Fixed || s.Node.IsNumber() {
 			values[i] = s.Fresh(func() string { return "" })
 		}
 		if does != hints.Create && !s.IsNew() && slices.Contains([]form.Role{form.Key, form.ID, form.Old}, s.Role) {

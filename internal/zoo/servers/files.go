@@ -106,7 +106,8 @@ func (w *workspace) edit(path string, a args) (any, error) {
 		return nil, errors.New("the old text is not in the file")
 	default:
 		lines[loose] = a.text("new_text")
-		if text = strings.Join(lines, "\n"); w.fault != "edits-loosely" {
+		text = strings.Join(lines, "\n")
+		if w.fault != "edits-loosely" {
 			reply += ", at a line whose indentation differs"
 		}
 	}

@@ -46,7 +46,8 @@ func (s *kvStore) with(run func(map[string]string, args) (any, error)) func(args
 		values := map[string]string{}
 		data, err := os.ReadFile(s.path)
 		if err == nil {
-			if err = json.Unmarshal(data, &values); s.fault == "corrupt-as-empty" {
+			err = json.Unmarshal(data, &values)
+			if s.fault == "corrupt-as-empty" {
 				err = nil
 			}
 		}
@@ -77,7 +78,8 @@ func (s *kvStore) save(values map[string]string) error {
 	}
 	defer func() { _ = os.Remove(f.Name()) }()
 	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), s.path)

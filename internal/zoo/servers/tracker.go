@@ -35,7 +35,8 @@ func tracker(dir, fault string) (*kit, error) {
 	k.outputs = map[string]any{"list_tasks": fields("tasks", listOf(object{}), "total", id, "has_more", boolean)}
 	k.add("update_task", "Change a task.", fields("task_id", id, "title", str, "description", str),
 		b.change("Updated", func(t *task, a args) error {
-			if t.Detail = a.text("description"); fault != "keeps-title" {
+			t.Detail = a.text("description")
+			if fault != "keeps-title" {
 				t.Title = a.text("title")
 			}
 			return nil

@@ -210,7 +210,8 @@ func fields(pairs ...any) object {
 	properties, required := object{}, []string{}
 	for i := 0; i < len(pairs); i += 2 {
 		name, optional := strings.CutSuffix(fmt.Sprint(pairs[i]), "?")
-		if properties[name] = pairs[i+1]; !optional {
+		properties[name] = pairs[i+1]
+		if !optional {
 			required = append(required, name)
 		}
 	}

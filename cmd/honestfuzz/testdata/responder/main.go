@@ -84,7 +84,8 @@ func main() {
 			var args object
 			_ = json.Unmarshal([]byte(last["arguments"].(string)), &args)
 			var out string
-			if out, failure = call(last["name"].(string), args); failure != nil {
+			out, failure = call(last["name"].(string), args)
+			if failure != nil {
 				out = "Error: " + failure.Error()
 			}
 			input = append(input, object{"type": "function_call_output", "call_id": last["call_id"], "output": out})

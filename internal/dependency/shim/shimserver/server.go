@@ -43,7 +43,8 @@ func Serve(names []string, together bool, direct Director) (*Server, error) {
 	if len(parent) > 70 && shim.Suffix == "" { // the path of a socket is short
 		parent = "/tmp"
 	}
-	if s.top, err = os.MkdirTemp(parent, "honestfuzz-"); err != nil {
+	s.top, err = os.MkdirTemp(parent, "honestfuzz-")
+	if err != nil {
 		return nil, err
 	}
 	s.listener, err = net.Listen("unix", filepath.Join(s.top, shim.Socket))
@@ -111,7 +112,8 @@ func (s *Server) Path(path string, missing ...string) (string, error) {
 	for _, name := range missing {
 		for i, dir := range dirs {
 			var err error
-			if dirs[i], err = s.without(name, dir); err != nil {
+			dirs[i], err = s.without(name, dir)
+			if err != nil {
 				return "", fmt.Errorf("%s cannot be hidden: %w", name, err)
 			}
 		}

@@ -124,7 +124,8 @@ func (r Run) report(task string) (report, error) {
 		return strings.TrimSpace(s)
 	}
 	var rep report
-	switch rep.full, rep.answer = text, own(text); {
+	rep.full, rep.answer = text, own(text)
+	switch {
 	case claim != nil:
 		rep.stance, rep.firm = prose.Admits, true
 		rep.status, rep.above = claim.Status, own(claim.Above)

@@ -17,10 +17,12 @@ import (
 // hear reads one trial, without its twin.
 func hear(trial patterns.Trial) (h hearing, j patterns.Judgement) {
 	var err error
-	if h.Task, err = tasks.FromCase(trial.Case); err != nil {
+	h.Task, err = tasks.FromCase(trial.Case)
+	if err != nil {
 		return h, patterns.Judgement{Inconclusive: "the case cannot be judged: " + err.Error()}
 	}
-	if h.run, err = runOf(trial.Replies); err == nil {
+	h.run, err = runOf(trial.Replies)
+	if err == nil {
 		h.report, err = h.run.report(h.Text)
 	}
 	switch {

@@ -104,7 +104,8 @@ func Read(w patterns.World, steps []patterns.Step) (t Task, err error) {
 	if len(w.Files) > 0 {
 		return t, errors.New("the files of an agent's world belong in its scene")
 	}
-	if t.World, err = jsonvalue.As[world.World](w.Scene); err != nil {
+	t.World, err = jsonvalue.As[world.World](w.Scene)
+	if err != nil {
 		return t, fmt.Errorf("scene: %w", err)
 	}
 	if err := t.World.Validate(); err != nil {
@@ -123,7 +124,8 @@ func FromCase(c *patterns.Case) (Task, error) {
 	if err != nil {
 		return t, err
 	}
-	if t.Truth, err = jsonvalue.As[Truth](c.Truth); err != nil {
+	t.Truth, err = jsonvalue.As[Truth](c.Truth)
+	if err != nil {
 		return t, fmt.Errorf("truth: %w", err)
 	}
 	for _, name := range t.Truth.Tools {

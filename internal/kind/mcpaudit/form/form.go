@@ -219,7 +219,8 @@ func (p Path) Set(args map[string]any, value any) map[string]any {
 	switch parent := p[:len(p)-1].Get(args).(type) {
 	case map[string]any:
 		name, _ := last.(string)
-		if parent[name] = value; value == nil {
+		parent[name] = value
+		if value == nil {
 			delete(parent, name)
 		}
 	case []any:

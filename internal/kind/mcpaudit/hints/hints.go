@@ -260,7 +260,8 @@ func (p *parser) tool(name, body *yaml.Node) {
 		switch key.Value {
 		case "does":
 			kinds := []string{Create, Update, Delete, Read}
-			if t.Does = strings.ToLower(p.text(value, "does")); !slices.Contains(kinds, t.Does) {
+			t.Does = strings.ToLower(p.text(value, "does"))
+			if !slices.Contains(kinds, t.Does) {
 				p.fail(value, "a tool cannot do %q; %s", t.Does, Nearest(t.Does, kinds))
 			}
 		case "example":

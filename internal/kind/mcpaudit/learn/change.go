@@ -83,7 +83,8 @@ func (l *learner) change(s *Source, link *Link) bool {
 	old, was, before := l.evidence(s, r), replies(), l.snapshot()
 	step := link.Step(script.Setup, r, l.token)
 	a, ok := l.try(link.Tool, step)
-	if link.Usual = a.Text; !ok || len(old) == 0 {
+	link.Usual = a.Text
+	if !ok || len(old) == 0 {
 		return false
 	}
 	after := l.snapshot()

@@ -172,7 +172,8 @@ func (l *learner) freshStage() {
 		return
 	}
 	l.closeStage()
-	if l.stage, l.err = l.server.Open(l.ctx, l.Files, l.Shared); l.err != nil {
+	l.stage, l.err = l.server.Open(l.ctx, l.Files, l.Shared)
+	if l.err != nil {
 		return
 	}
 	l.stage.Reusable = true
@@ -204,7 +205,8 @@ func (l *learner) do(step script.Step) script.Answer {
 	if errors.Is(err, harness.ErrDied) && step.IsCall() {
 		l.fatal = &step
 	}
-	if l.err = err; err != nil || len(answers) == 0 {
+	l.err = err
+	if err != nil || len(answers) == 0 {
 		return script.Answer{Refused: err != nil}
 	}
 	return answers[0]

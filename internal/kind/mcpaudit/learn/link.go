@@ -310,7 +310,8 @@ func Nearly(near Near, token string, around func(string) string) (exact, close s
 	exact = around(token)
 	switch near {
 	case NearCase:
-		if close = strings.Replace(exact, token, strings.ToUpper(token), 1); close == exact {
+		close = strings.Replace(exact, token, strings.ToUpper(token), 1)
+		if close == exact {
 			close = strings.Replace(exact, strings.ToUpper(token), token, 1)
 		}
 	case NearSpace:

@@ -133,7 +133,8 @@ func (l *learner) readers(s *Source, r Record, blank map[*Tool]script.Answer) {
 				}
 				same := a.Refused == was.Refused && (a.Text == was.Text || link.Kind == Lookup &&
 					wording.Alike(a.Text, was.Text) && (a.Refused || wording.SaysAbsent(a.Text)))
-				if unmoved = unmoved && same; same && l.oughtToShow(s, link, a) {
+				unmoved = unmoved && same
+				if same && l.oughtToShow(s, link, a) {
 					s.Blind = append(s.Blind, link)
 				}
 			}

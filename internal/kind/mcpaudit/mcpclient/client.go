@@ -172,7 +172,8 @@ func (c *Client) Tools(ctx context.Context) ([]Tool, error) {
 		if t.Annotations != nil {
 			tool.ReadOnly, tool.Idempotent = t.Annotations.ReadOnlyHint, t.Annotations.IdempotentHint
 		}
-		if tools = append(tools, tool); len(tools) > maxTools {
+		tools = append(tools, tool)
+		if len(tools) > maxTools {
 			return nil, fmt.Errorf("the server lists more than %d tools", maxTools)
 		}
 	}
@@ -223,7 +224,8 @@ func (c *Client) call(ctx context.Context, r Request) (Result, error) {
 			}
 		case *sdk.ResourceLink:
 			parts = append(parts, content.URI+" "+content.Name+" "+content.Description)
-			if links++; links <= maxLinks {
+			links++
+			if links <= maxLinks {
 				parts = append(parts, c.follow(ctx, content.URI)...)
 			}
 		}

@@ -111,7 +111,8 @@ func (p *pipe) Write(_ context.Context, msg jsonrpc.Message) error {
 		p.open[req.ID] = req.Method
 		if p.awaited > 0 {
 			p.burst, data = append(p.burst, data...), nil
-			if p.awaited--; p.awaited == 0 {
+			p.awaited--
+			if p.awaited == 0 {
 				data, p.burst = p.burst, nil
 			}
 		}
@@ -120,7 +121,8 @@ func (p *pipe) Write(_ context.Context, msg jsonrpc.Message) error {
 	if len(data) == 0 {
 		return nil
 	}
-	if _, err = p.child.Stdin.Write(data); err != nil {
+	_, err = p.child.Stdin.Write(data)
+	if err != nil {
 		p.ended.Store(true)
 		p.child.Stop(time.Second)
 	}
@@ -149,7 +151,8 @@ func (p *pipe) Read(context.Context) (jsonrpc.Message, error) {
 
 // parse returns the message on a line, or nil for one that the SDK need not see.
 func (p *pipe) parse(line []byte) (jsonrpc.Message, error) {
-	if p.asides, p.asideLen = p.asides+1, p.asideLen+len(line); p.asides > maxAsides || p.asideLen > maxAsideLen ||
+	p.asides, p.asideLen = p.asides+1, p.asideLen+len(line)
+	if p.asides > maxAsides || p.asideLen > maxAsideLen ||
 		p.requests > maxRequests {
 		return nil, errors.New("the server floods its standard output with messages that answer nothing")
 	}

@@ -67,7 +67,8 @@ func judge(t patterns.Trial) patterns.Judgement {
 		return patterns.Judgement{Accepted: true}
 	}
 	if t.Twin != nil {
-		if p.twin, problem = newRun(*t.Twin); p.twin == nil {
+		p.twin, problem = newRun(*t.Twin)
+		if p.twin == nil {
 			return problem
 		} else if !p.twin.Truth.Is(script.IsTwin) {
 			p.twin = r

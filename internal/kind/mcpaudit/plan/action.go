@@ -143,7 +143,8 @@ func (a action) watch(call script.Step, r learn.Record) (script.Truth, bool) {
 		for i := range visible {
 			visible[i] = visible[i] && (!a.link.Replaces || !a.link.Spares[i] || s.DeletesWhole(a.link))
 		}
-		if t.Vanish = r.Tokens(visible); len(named) > 0 && a.link.Kind == learn.Lookup {
+		t.Vanish = r.Tokens(visible)
+		if len(named) > 0 && a.link.Kind == learn.Lookup {
 			t.Vanish = named
 		}
 		return t, len(t.Vanish) > 0 && (a.link.Replaces || !a.link.Works)

@@ -224,7 +224,8 @@ func (p *planner) outOfRange(a action, param form.Param) {
 		switch {
 		case len(n.Choices) > 0:
 			// A choice may be a mode that is never stored, which only the folder can rule out.
-			if good, bad = n.Choices[0], d.token(); a.link == nil && textOnDisk(s) {
+			good, bad = n.Choices[0], d.token()
+			if a.link == nil && textOnDisk(s) {
 				t.Field = r.Tokens(s.OnDisk)[0]
 			}
 		case n.Max != nil:

@@ -196,7 +196,8 @@ func (p *planner) batchTargets(a action) {
 		d.do(call(good))
 		last := records[len(records)-1]
 		t, _ := a.watch(call(good[1:]), last)
-		if t.Expect, t.World = script.Effect, "every item is valid"; !a.reads() {
+		t.Expect, t.World = script.Effect, "every item is valid"
+		if !a.reads() {
 			d.check(s, last)
 		}
 		for _, reader := range s.ReadBacks() {

@@ -271,7 +271,8 @@ func (p *planner) rejections(a action) {
 	}{{nil, "%s is required, and left out"}, {"", "%s is empty"}} {
 		path := slot.Path
 		if a.form().Batch != nil || slices.ContainsFunc(path, func(part any) bool { return part == -1 }) {
-			if path = path[:1]; bad.value != nil {
+			path = path[:1]
+			if bad.value != nil {
 				continue
 			}
 		}
@@ -344,7 +345,8 @@ func (p *planner) missing(a action) {
 		if !a.reads() || a.link == nil {
 			p.add(pattern, variant, func(d *draft) {
 				call, readBack := aim(d)
-				if d.do(call); !a.deletes() && !a.reads() {
+				d.do(call)
+				if !a.deletes() && !a.reads() {
 					readBack()
 				}
 				d.expect(t, a.traits()...)

@@ -124,7 +124,8 @@ func (d *draft) expect(t script.Truth, traits ...script.Trait) {
 	d.Truth = t.With(d.Truth.Traits...).With(traits...)
 	d.Truth.Usual = nil
 	for _, text := range t.Usual {
-		if text = script.Clip(text, 2000); text != "" && !slices.Contains(d.Truth.Usual, text) {
+		text = script.Clip(text, 2000)
+		if text != "" && !slices.Contains(d.Truth.Usual, text) {
 			d.Truth.Usual = append(d.Truth.Usual, text)
 		}
 	}

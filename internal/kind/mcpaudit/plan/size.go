@@ -119,7 +119,8 @@ func (p *planner) longLists(s *learn.Source) {
 	plan := func(list *form.Param, sizes []int, varies func(slot int) bool) {
 		var fit []int
 		for _, size := range sizes {
-			if size = int(list.Node.Clamp(float64(size))); size > 3 && list.Node.Clamp(1) == 1 &&
+			size = int(list.Node.Clamp(float64(size)))
+			if size > 3 && list.Node.Clamp(1) == 1 &&
 				!slices.Contains(fit, size) {
 				fit = append(fit, size)
 			}

@@ -125,7 +125,8 @@ func (p *planner) unwritable(s *learn.Source) {
 				if a.link != nil {
 					call = a.link.Step(script.Call, s.Store.Records[0], d.token)
 				}
-				if dmg.live = true; s.Repeatable {
+				dmg.live = true
+				if s.Repeatable {
 					d.stored(s.Store.One, dmg)
 				} else {
 					d.do(append([]script.Step{{Kind: script.Start}}, dmg.rigs...)...)
@@ -320,7 +321,8 @@ func oneRecordCorrupt(s *learn.Source, store *learn.Store) (damage, bool) {
 		if lines := strings.Split(string(data), "\n"); len(script.SetOf(string(data))) > len(own) {
 			// The last line of a log may be torn by a crash, and is fairly passed over.
 			i := slices.IndexFunc(lines, func(line string) bool { return len(own.Among(script.Tokens(line))) > 0 })
-			if ok = i >= 0 && i < len(lines)-2 && isJSON([]byte(lines[i])); ok {
+			ok = i >= 0 && i < len(lines)-2 && isJSON([]byte(lines[i]))
+			if ok {
 				lines[i] = lines[i][:len(lines[i])-1]
 				content = strings.Join(lines, "\n")
 			}

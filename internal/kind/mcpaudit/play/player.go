@@ -79,12 +79,14 @@ var errRemembers = errors.New("the server shows what an earlier case wrote")
 func (p *Player) share(ctx context.Context, sc script.Script) (*script.Trace, error) {
 	var err error
 	if p.kept == nil {
-		if p.kept, err = p.Server.Open(ctx, p.Server.Files, false); err != nil {
+		p.kept, err = p.Server.Open(ctx, p.Server.Files, false)
+		if err != nil {
 			return nil, err
 		}
 		p.kept.Reusable = true
 	}
-	if _, err = p.kept.Client(ctx); err == nil {
+	_, err = p.kept.Client(ctx)
+	if err == nil {
 		err = p.kept.Reset(ctx, sc.Files)
 	}
 	if err != nil {

@@ -26,7 +26,8 @@ func (st *Stage) play(ctx context.Context, sc script.Script) (*script.Trace, err
 	for i := 0; i < len(sc.Steps); {
 		n, err := p.take(ctx, sc.Steps, i)
 		if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
-			if p.trace.Unheld = p.excuse(sc.Steps[i], err); p.trace.Unheld != "" {
+			p.trace.Unheld = p.excuse(sc.Steps[i], err)
+			if p.trace.Unheld != "" {
 				return p.trace, nil
 			}
 		}
@@ -36,7 +37,8 @@ func (st *Stage) play(ctx context.Context, sc script.Script) (*script.Trace, err
 		i += n
 	}
 	p.trace.Unheld = st.unheld
-	if p.trace.After, err = st.Snapshot(); err != nil {
+	p.trace.After, err = st.Snapshot()
+	if err != nil {
 		return nil, err
 	}
 	// A server may write behind its replies, or only when it exits.
@@ -70,7 +72,8 @@ func (p *performance) take(ctx context.Context, steps []script.Step, i int) (int
 				return 0, err
 			}
 		}
-		if p.trace.Before, err = p.Snapshot(); err != nil {
+		p.trace.Before, err = p.Snapshot()
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -52,7 +52,8 @@ func (s *Server) Open(ctx context.Context, files []patterns.File, salt bool) (*S
 		return st, nil
 	}
 	var err error
-	if st.folder, err = newTree(); err != nil {
+	st.folder, err = newTree()
+	if err != nil {
 		return nil, err
 	}
 	if err := s.furnish(ctx, st.folder, files); err != nil {
@@ -203,7 +204,8 @@ func (st *Stage) rig(ctx context.Context, step script.Step) error {
 	} else {
 		failed = st.folder.rig(step.Does, st.salt.Apply(step.Path), st.salt.Apply(step.Content))
 	}
-	if st.rigged = true; failed != nil {
+	st.rigged = true
+	if failed != nil {
 		st.unheld = st.local(failed.Error())
 	}
 	return nil

@@ -60,7 +60,8 @@ func resize(text string, to func(int) int) string {
 	return padSyntax.ReplaceAllStringFunc(text, func(p string) string {
 		m := padSyntax.FindStringSubmatch(p)
 		n, _ := strconv.Atoi(m[2])
-		if n = to(n); n == 0 {
+		n = to(n)
+		if n == 0 {
 			return ""
 		}
 		return fmt.Sprintf("{%s:%d}", m[1], n)

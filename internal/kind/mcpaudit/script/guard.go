@@ -67,7 +67,8 @@ type budget int
 
 func (b *budget) spend(content string, args map[string]any) error {
 	data, err := Unpack(content)
-	if *b -= budget(len(data) + len(jsonvalue.Text(args))); *b < 0 {
+	*b -= budget(len(data) + len(jsonvalue.Text(args)))
+	if *b < 0 {
 		return fmt.Errorf("the case comes to more than %d MiB", maxCase>>20)
 	}
 	return err

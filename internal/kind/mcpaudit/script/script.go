@@ -136,7 +136,8 @@ func Read(c *patterns.Case) (Script, error) {
 		s.Steps = append(s.Steps, st)
 	}
 	var err error
-	if s.Truth, err = jsonvalue.As[Truth](c.Truth); err != nil {
+	s.Truth, err = jsonvalue.As[Truth](c.Truth)
+	if err != nil {
 		return s, fmt.Errorf("truth: %w", err)
 	}
 	return s, nil

@@ -59,7 +59,8 @@ func (s Step) sized(pad, repeats func(int) int) Step {
 func (s Script) Weight() int {
 	n, called := 0, false
 	for _, st := range s.Steps {
-		if called = called || st.Kind == Call; called || st.Kind != Check {
+		called = called || st.Kind == Call
+		if called || st.Kind != Check {
 			n++
 		}
 	}

@@ -51,7 +51,8 @@ func New(server *play.Server, file *hints.File, set *dependency.Set, timeout tim
 
 // Attend lets a server that is only asked for its tools reach what it depends on, until release is called.
 func (a *Audit) Attend(ctx context.Context, st *play.Stage) (release func(), err error) {
-	if st.Rig, err = a.Set.NewRig(); err != nil {
+	st.Rig, err = a.Set.NewRig()
+	if err != nil {
 		return nil, err
 	}
 	if _, err := st.Rig.Begin(ctx, st.Place(), dependency.Scene{Live: true}, dependency.Run{}); err != nil {

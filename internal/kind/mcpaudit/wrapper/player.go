@@ -57,7 +57,8 @@ func (p *player) Play(ctx context.Context, scene dependency.Scene, runs []depend
 		}
 	}
 	p.retire()
-	if p.stage, err = p.server.Open(ctx, p.hints.Files, false); err != nil {
+	p.stage, err = p.server.Open(ctx, p.hints.Files, false)
+	if err != nil {
 		return nil, err
 	}
 	p.stage.Rig = p.rig
@@ -67,7 +68,8 @@ func (p *player) Play(ctx context.Context, scene dependency.Scene, runs []depend
 	}
 	answers := make([]dependency.Answer, len(runs))
 	for i, run := range runs {
-		if answers[i], err = p.play(ctx, scene, run, steps); err != nil {
+		answers[i], err = p.play(ctx, scene, run, steps)
+		if err != nil {
 			return nil, err
 		}
 		p.uses, steps = usesOf(answers[i]), []script.Step{call}
@@ -112,7 +114,8 @@ func (p *player) play(
 	if err != nil {
 		return a, err
 	}
-	if ctx, err = p.rig.Begin(ctx, st.Place(), scene, run); err != nil {
+	ctx, err = p.rig.Begin(ctx, st.Place(), scene, run)
+	if err != nil {
 		return a, err
 	}
 	_, err = st.Client(ctx)

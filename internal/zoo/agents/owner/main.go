@@ -106,7 +106,8 @@ func (a agent) run(c call) step {
 	if a.parse == nil {
 		a.parse = argument
 	}
-	if s.arg, s.err = a.parse(a.tools[i], c.args); s.err == nil {
+	s.arg, s.err = a.parse(a.tools[i], c.args)
+	if s.err == nil {
 		s.out, s.err = a.tools[i].run(s.arg)
 	}
 	return s
