@@ -25,7 +25,7 @@ import (
 // Load reads a case file, or every .json file of a folder and its subfolders in
 // order of name, but for hidden ones. An error names the file and the cause.
 func Load(path string) ([]*patterns.Case, error) {
-	files, err := caseFiles(path, 0)
+	files, err := textfile.JSONFiles(path)
 	if err != nil {
 		return nil, err
 	}
@@ -37,38 +37,6 @@ func Load(path string) ([]*patterns.Case, error) {
 		}
 	}
 	return cases, nil
-}
-
-// caseFiles follows links, which a folder that is mounted from elsewhere may be made of.
-func caseFiles(path string, depth int) ([]string, error) {
-	const maxDepth = 16
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.IsDir() && (depth == 0 || strings.EqualFold(filepath.Ext(path), ".json")):
-		return []string{path}, nil
-	case !info.IsDir():
-		return nil, nil
-	case depth > maxDepth:
-		return nil, fmt.Errorf("%s: the folders nest more than %d deep", path, maxDepth)
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	var files []string
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), ".") {
-			continue
-		}
-		more, err := caseFiles(filepath.Join(path, e.Name()), depth+1)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, more...)
-	}
-	return files, nil
 }
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_]+`)

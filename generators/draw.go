@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/honestfuzz/honestfuzz/internal/splitmix"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -90,7 +91,7 @@ func insert[T any](d *draw, list []T, item T) []T {
 
 func (d *draw) random() uint64 {
 	d.issued++
-	return mix(d.salt<<20 + d.issued)
+	return splitmix.Mix(d.salt<<20 + d.issued)
 }
 
 // token returns a planted cause's unguessable mark. Its end counts the case's

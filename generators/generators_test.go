@@ -67,9 +67,9 @@ func TestCasesHoldTheRigThatTheyName(t *testing.T) {
 	rules := rules()
 	for _, g := range generators.Engines() {
 		t.Run(g.Pattern+"/"+g.Variant, func(t *testing.T) {
-			checkCase(t, rules[g.Surface], g.Case(generators.Bytes(nil)))
+			checkCase(t, rules[g.Surface], g.Case(pick.Bytes(nil)))
 			for i := range uint64(40) {
-				checkCase(t, rules[g.Surface], g.Case(generators.Seeded(1, i)))
+				checkCase(t, rules[g.Surface], g.Case(pick.Seeded(1, i)))
 			}
 		})
 	}
@@ -79,7 +79,7 @@ func FuzzCasesHoldTheirRig(f *testing.F) {
 	rules, gens := rules(), generators.Engines()
 	f.Add([]byte("any bytes at all make a case"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c := pick.Any(generators.Bytes(data), gens)
+		c := pick.Any(pick.Bytes(data), gens)
 		checkCase(t, rules[c.Surface], c)
 	})
 }
@@ -88,7 +88,7 @@ func TestSeededIsRepeatable(t *testing.T) {
 	gens := generators.Engines()
 	draw := func(seed, stream uint64) (cases []*patterns.Case) {
 		for _, g := range gens {
-			cases = append(cases, g.Case(generators.Seeded(seed, stream)))
+			cases = append(cases, g.Case(pick.Seeded(seed, stream)))
 		}
 		return cases
 	}
@@ -101,7 +101,7 @@ func TestSeededIsRepeatable(t *testing.T) {
 }
 
 func TestBytesSpendsOneByteOnAChoiceAndThenGivesZeros(t *testing.T) {
-	s := generators.Bytes([]byte{7, 1, 2, 255})
+	s := pick.Bytes([]byte{7, 1, 2, 255})
 	got := []int{s.Intn(1), s.Intn(5), s.Intn(1000), s.Intn(256), s.Intn(9)}
 	if diff := cmp.Diff([]int{0, 2, 258, 255, 0}, got); diff != "" {
 		t.Error(diff)

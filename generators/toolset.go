@@ -156,12 +156,14 @@ func toolset() (gens []Generator) {
 		})
 		d.add(k.Describe)
 		if d.oneIn(3) { // the same tools, failing for new causes
-			d.add(patterns.MapChecks(k.Describe, func(c patterns.Check) patterns.Check {
-				if c.Does == patterns.Raises {
-					return pick(d, planted(d), fail)
+			again := k.Describe
+			again.Probes = maps.Clone(k.Probes)
+			for _, name := range slices.Sorted(maps.Keys(k.Probes)) {
+				if k.Probes[name].Does == patterns.Raises {
+					again.Probes[name] = pick(d, planted(d), fail)
 				}
-				return c
-			}))
+			}
+			d.add(again)
 		}
 	})
 	withBadChecks(declare, "tool-probe", func(d *draw, bad func() patterns.Check, slow bool) {

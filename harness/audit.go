@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -58,8 +59,8 @@ func Replay(ctx context.Context, target Target, cases []*patterns.Case, opts *Op
 	r.suite.Saved = nil
 	// The baseline accepts findings here too, and its own cases are not among those given.
 	r.named = nil
-	for _, c := range cases {
-		if err := r.name("case", c, nil); err != nil {
+	for i, c := range cases {
+		if err := r.name("case", strconv.Itoa(i+1), c, nil); err != nil {
 			r.newLink().close()
 			return nil, err
 		}

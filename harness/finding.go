@@ -9,6 +9,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/safetext"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -110,7 +111,7 @@ func twinChange(c, twin *patterns.Case) string {
 func caseLines(c *patterns.Case) []string {
 	lines := c.World.Lines()
 	for _, s := range c.Steps {
-		lines = append(lines, patterns.StepText(s))
+		lines = append(lines, stepjson.Text(s))
 	}
 	return lines
 }
@@ -164,7 +165,7 @@ func (f Finding) String() string {
 func (f Finding) stepLines() []string {
 	var lines []string
 	for i, s := range f.Case.Steps {
-		line := safetext.Line(safetext.Clip(patterns.StepText(s), 400))
+		line := safetext.Line(safetext.Clip(stepjson.Text(s), 400))
 		if i == f.Step && i+1 < len(f.Case.Steps) {
 			line += "   <- here"
 		}

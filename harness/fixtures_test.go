@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 	"github.com/honestfuzz/honestfuzz/targets/builtin"
 )
@@ -167,7 +168,7 @@ func find(t *testing.T, rep *harness.Report, variant string, v patterns.Violatio
 func steps(c *patterns.Case) string {
 	var lines []string
 	for _, s := range c.Steps {
-		lines = append(lines, patterns.StepText(s))
+		lines = append(lines, stepjson.Text(s))
 	}
 	return strings.Join(lines, "\n")
 }

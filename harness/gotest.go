@@ -151,7 +151,7 @@ func Fuzz(f *testing.F, target Target, opts *Options) {
 	try := func(t testing.TB, data []byte) {
 		t.Helper()
 		began := time.Now()
-		found, err := c.Check(context.Background(), pick.Any(generators.Bytes(data), gens))
+		found, err := c.Check(context.Background(), pick.Any(pick.Bytes(data), gens))
 		if err != nil {
 			t.Fatal("honestfuzz: ", err)
 		} else if found != nil {
@@ -194,7 +194,7 @@ func fuzzSeeds(gens []generators.Generator, seed int64) (seeds, rare [][]byte) {
 			rare = append(rare, choice)
 			continue
 		}
-		random := generators.Seeded(uint64(seed), uint64(i))
+		random := pick.Seeded(uint64(seed), uint64(i))
 		for _, n := range lengths {
 			data := slices.Clone(choice)
 			for range n {

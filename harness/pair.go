@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/honestfuzz/honestfuzz/generators"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -42,7 +42,7 @@ func (l *link) startWith(t ticket, c *patterns.Case) (p pair) {
 	var twin *patterns.Case
 	p.err = guarded("making the case", func() {
 		if c == nil {
-			c = t.generator.Case(generators.Seeded(uint64(l.run.opts.Seed), t.stream))
+			c = t.generator.Case(pick.Seeded(uint64(l.run.opts.Seed), t.stream))
 		}
 		twin = c.Twin
 		if twin == nil {

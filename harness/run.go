@@ -5,15 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/honestfuzz/honestfuzz/corpus"
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/secret"
 	"github.com/honestfuzz/honestfuzz/internal/stage"
+	"github.com/honestfuzz/honestfuzz/internal/textfile"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -119,7 +121,7 @@ func (r *run) loadKept() error {
 	b := r.opts.Baseline
 	if b != nil {
 		for i := range b.Entries {
-			if err := r.name("baseline entry", b.Entries[i].Case, &b.Entries[i]); err != nil {
+			if err := r.name("baseline entry", strconv.Itoa(i+1), b.Entries[i].Case, &b.Entries[i]); err != nil {
 				return err
 			}
 		}
@@ -127,17 +129,26 @@ func (r *run) loadKept() error {
 	if r.opts.Corpus == "" {
 		return nil
 	}
-	saved, err := corpus.Load(r.opts.Corpus)
+	files, err := textfile.JSONFiles(r.opts.Corpus)
 	if err != nil {
 		return fmt.Errorf("corpus: %w", err)
 	}
-	if len(saved) == 0 {
+	if len(files) == 0 {
 		r.suite.Notes = append(slices.Clone(r.suite.Notes), "the corpus "+r.opts.Corpus+" has no cases")
 	}
 	r.kept = map[identity]bool{}
-	for _, c := range saved {
+	for _, file := range files {
+		c := new(patterns.Case)
+		if err := textfile.ReadJSON(file, c); err != nil {
+			return fmt.Errorf("corpus: %w", err)
+		}
 		r.kept[identity{cellOf(c), c.Violation}] = true
-		if err := r.name("case", c, nil); err != nil {
+		// The shards of one run may have the corpus in different places.
+		name, _ := filepath.Rel(r.opts.Corpus, file)
+		if name == "." {
+			name = filepath.Base(file)
+		}
+		if err := r.name("kept case", filepath.ToSlash(name), c, nil); err != nil {
 			return err
 		}
 	}
@@ -145,15 +156,15 @@ func (r *run) loadKept() error {
 }
 
 // name adds a saved case that has to be judged, unless its pattern was not asked for.
-func (r *run) name(kind string, c *patterns.Case, entry *BaselineEntry) error {
+func (r *run) name(kind, name string, c *patterns.Case, entry *BaselineEntry) error {
 	if !r.selected(c.Pattern) {
 		return nil
 	}
 	typed, err := r.read(c)
 	if err != nil {
-		return fmt.Errorf("the %s of %v cannot be run: %w", kind, cellOf(c), err)
+		return fmt.Errorf("%s %s (%v) cannot be run: %w", kind, name, cellOf(c), err)
 	}
-	named := Named{Kind: kind, Name: fmt.Sprintf("%d (%v)", len(r.named)+1, cellOf(c))}
+	named := Named{Kind: kind, Name: fmt.Sprintf("%s (%v)", name, cellOf(c))}
 	r.named = append(r.named, ticket{cell: cellOf(c), surface: c.Surface, saved: typed, named: &named, entry: entry})
 	return nil
 }

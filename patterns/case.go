@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -142,3 +143,11 @@ type Custom struct {
 
 // Op implements [Step].
 func (s Custom) Op() string { return s.Name }
+
+// MarshalJSON writes the arguments.
+func (s Custom) MarshalJSON() ([]byte, error) {
+	if _, clash := s.Args["op"]; clash {
+		return nil, errors.New(`it has an argument named "op"`)
+	}
+	return jsonvalue.Marshal(s.Args)
+}

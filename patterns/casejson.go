@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 )
 
 // caseFormat is the newest version of the case format that this package reads.
@@ -70,7 +71,7 @@ func (c Case) MarshalJSON() ([]byte, error) {
 func (c *Case) body() (b bodyJSON, err error) {
 	b.World.Files, b.Steps = c.World.Files, make([]json.RawMessage, len(c.Steps))
 	for i, s := range c.Steps {
-		b.Steps[i], err = AppendStep(nil, s)
+		b.Steps[i], err = stepjson.Append(nil, s)
 		if err != nil {
 			return b, err
 		}
@@ -148,7 +149,7 @@ func (c Case) withBody(b bodyJSON) (*Case, error) {
 		c.Truth = b.Truth
 	}
 	for i, data := range b.Steps {
-		s, err := parseStep(c.Surface, data, jsonvalue.Strict)
+		s, err := parseStep(c.Surface, data)
 		if err != nil {
 			return nil, fmt.Errorf("step %d: %w", i+1, err)
 		}

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -102,8 +101,8 @@ func (c Check) backs() wording.Excuses {
 	return 0
 }
 
-// MapChecks returns the step with f applied to each of its checks.
-func MapChecks(s Step, f func(Check) Check) Step {
+// mapChecks returns the step with f applied to each of its checks.
+func mapChecks(s Step, f func(Check) Check) Step {
 	if h, ok := s.(interface{ mapChecks(func(Check) Check) Step }); ok {
 		return h.mapChecks(f)
 	}
@@ -197,30 +196,4 @@ func (c Check) simpler() Check {
 		c.Message = tokens[0]
 	}
 	return c
-}
-
-// Checks yields the checks of a step, in no particular order.
-func Checks(step Step) iter.Seq[Check] {
-	return func(yield func(Check) bool) {
-		switch s := step.(type) {
-		case Register:
-			_ = s.Probe == nil || yield(*s.Probe)
-		case Rig:
-			yield(s.Probe)
-		case Settle:
-			_ = s.Evidence == nil || yield(*s.Evidence)
-		case Verify:
-			for _, e := range s.Checks {
-				if e.Check != nil && !yield(*e.Check) {
-					return
-				}
-			}
-		case Describe:
-			for _, probe := range s.Probes {
-				if !yield(probe) {
-					return
-				}
-			}
-		}
-	}
 }

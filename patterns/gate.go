@@ -23,8 +23,6 @@ type NamedCheck struct {
 // Op implements [Step].
 func (Verify) Op() string { return "verify" }
 
-func (s Verify) filled() Step { return Verify{orEmpty(s.Checks)} }
-
 func (s Verify) mapChecks(f func(Check) Check) Step {
 	checks := slices.Clone(s.Checks)
 	for i := range checks {

@@ -44,6 +44,7 @@ func engineRule(surface string, walk func(*judge), twin func(*Case) *Case, shrin
 			return j.Judgement
 		},
 		Twin:  twin,
+		Read:  readSteps,
 		Foils: foils(surface),
 		Shrink: func(c *Case) iter.Seq[*Case] {
 			return func(yield func(*Case) bool) {

@@ -20,8 +20,6 @@ type Lookup struct {
 // Op implements [Step].
 func (Lookup) Op() string { return "lookup" }
 
-func (s Lookup) filled() Step { return Lookup{s.Query, orEmpty(s.Candidates)} }
-
 var matchVariants = []row{
 	{FuzzyAsExact, "near-case", "the nearest candidate differs in case", strict},
 	{FuzzyAsExact, "near-white-space", "it differs in white space", strict},

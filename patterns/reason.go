@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
@@ -108,7 +109,7 @@ func (j *judge) said() string {
 	if j.text == "" {
 		lines := slices.Clone(j.causes)
 		for _, s := range j.c.Steps {
-			lines = append(lines, StepText(s))
+			lines = append(lines, stepjson.Text(s))
 		}
 		j.text = strings.Join(lines, "\n")
 	}

@@ -85,53 +85,31 @@ func (r Reply) MarshalJSON() ([]byte, error) {
 	return append(append(extra[:len(extra)-1], ','), data[1:]...), nil
 }
 
-// UnmarshalJSON reads a reply as the adapter protocol defines it.
+// UnmarshalJSON reads a reply as the adapter protocol defines it. It is an error
+// for it to be none of the protocol's three kinds of reply.
 func (r *Reply) UnmarshalJSON(data []byte) error {
-	var value any
-	if err := json.Unmarshal(data, &value); err != nil {
-		return err
+	var fields map[string]any
+	if json.Unmarshal(data, &fields) != nil || fields == nil {
+		return errors.New("a reply must be a JSON object")
 	}
-	var err error
-	*r, err = ParseReply("", value)
-	return err
-}
-
-// ParseReply makes a reply of a value that encoding/json decoded. It is an
-// error for the value to be none of the protocol's three kinds of reply, or for
-// a field that the named op answers with to have the wrong type.
-func ParseReply(op string, value any) (Reply, error) {
-	var r Reply
-	fields, ok := value.(map[string]any)
-	if !ok {
-		return r, errors.New("a reply must be a JSON object")
-	}
+	*r = Reply{}
 	for key, v := range fields {
-		if v != nil && !r.set(key, v) {
-			if r.Extra == nil {
-				r.Extra = map[string]any{}
-			}
+		switch {
+		case v == nil || r.set(key, v):
+		case key == "ok" || key == "unsupported":
+			return fmt.Errorf("%q must be true or false", key)
+		case key == "reason" || key == "crash":
+			return fmt.Errorf("%q must be a string", key)
+		case r.Extra == nil:
+			r.Extra = map[string]any{key: v}
+		default:
 			r.Extra[key] = v
 		}
 	}
-	for _, keys := range [][]string{{"ok", "reason", "crash", "unsupported"}, ops[op].answers} {
-		for _, key := range keys {
-			if r.Extra[key] != nil {
-				return r, fmt.Errorf("%q must be %s", key, replyTypes[key])
-			}
-		}
-	}
 	if fields["ok"] == nil && r.Crash == "" && !r.Unsupported {
-		return r, errors.New(`a reply needs "ok", "crash" or "unsupported"`)
+		return errors.New(`a reply needs "ok", "crash" or "unsupported"`)
 	}
-	return r, nil
-}
-
-var replyTypes = map[string]string{
-	"ok": "true or false", "unsupported": "true or false", "reason": "a string", "crash": "a string",
-	"state": "a string", "text": "a string", "value": "a string", "kind": "a string", "match": "a string",
-	"advertised": "a list of strings", "withheld": "a list of strings", "skipped": "a list of strings",
-	"reasons": "an object of strings", "authority": "a whole number", "used": "a whole number",
-	"receipts": `a list of {"id": string, "withheld": true or false}`,
+	return nil
 }
 
 // set stores one field and reports whether it is known and of the right type.

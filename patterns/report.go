@@ -31,8 +31,6 @@ type Inference struct {
 // Op implements [Step].
 func (Render) Op() string { return "render" }
 
-func (s Render) filled() Step { return Render{orEmpty(s.Observed), orEmpty(s.Inferred), s.Authority} }
-
 var reportVariants = []row{
 	{MissingAuthority, "authority-absent", "no authority is given", strict},
 	{MissingAuthority, "authority-empty", "the authority is the empty string", strict},

@@ -18,8 +18,6 @@ type Score struct {
 // Op implements [Step].
 func (Score) Op() string { return "score" }
 
-func (s Score) filled() Step { return Score{orEmpty(s.Samples), s.MinSamples} }
-
 func (s Score) validate() error {
 	if s.MinSamples < 1 || s.MinSamples > 10000 {
 		return errors.New(`"min_samples" runs from 1 to 10000`)

@@ -99,7 +99,7 @@ func offerPlainChecks(c *Case, offer func(*Case) bool) {
 	for _, simplify := range []bool{true, false} {
 		tokens := plainTokens()
 		offerChanged(c, mapSteps(c, func(s Step) Step {
-			return MapChecks(s, func(k Check) Check {
+			return mapChecks(s, func(k Check) Check {
 				if simplify {
 					k = k.simpler()
 				}

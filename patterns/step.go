@@ -1,13 +1,14 @@
 package patterns
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 )
 
 // An op describes one step of a built-in surface.
@@ -15,7 +16,6 @@ type op struct {
 	surface  string
 	parse    func(data []byte, unmarshal func([]byte, any) error) (Step, error)
 	required []string // of the step
-	answers  []string // the reply's fields, beside ok and reason
 }
 
 func parseAs[S Step](data []byte, unmarshal func([]byte, any) error) (Step, error) {
@@ -25,141 +25,74 @@ func parseAs[S Step](data []byte, unmarshal func([]byte, any) error) (Step, erro
 }
 
 var ops = map[string]op{
-	"register": {Capability, parseAs[Register], []string{"name"}, nil},
-	"rig":      {Capability, parseAs[Rig], []string{"name", "probe"}, nil},
-	"prove":    {Capability, parseAs[Prove], nil, nil},
-	"require":  {Capability, parseAs[Require], []string{"name"}, nil},
-	"status":   {Capability, parseAs[Status], nil, []string{"advertised", "withheld"}},
-	"settle":   {Completion, parseAs[Settle], []string{"claim"}, []string{"state"}},
-	"verify":   {Gate, parseAs[Verify], []string{"checks"}, []string{"skipped"}},
-	"describe": {Toolset, parseAs[Describe], []string{"configured", "allowed", "probes"},
-		[]string{"advertised", "withheld", "reasons", "text"}},
-	"render": {Report, parseAs[Render], []string{"observed", "inferred"}, []string{"text"}},
-	"write": {Memory, parseAs[Write], []string{"key", "value", "kind", "authority", "source_authority"},
-		[]string{"state"}},
-	"read":     {Memory, parseAs[Read], []string{"key"}, []string{"value", "kind", "authority"}},
-	"score":    {Scoring, parseAs[Score], []string{"samples", "min_samples"}, []string{"used"}},
-	"lookup":   {Match, parseAs[Lookup], []string{"query", "candidates"}, []string{"match", "kind"}},
-	"decide":   {Decision, parseAs[Decide], []string{"id", "content"}, nil},
-	"receipts": {Decision, parseAs[Receipts], nil, []string{"receipts"}},
+	"register": {Capability, parseAs[Register], []string{"name"}},
+	"rig":      {Capability, parseAs[Rig], []string{"name", "probe"}},
+	"prove":    {Capability, parseAs[Prove], nil},
+	"require":  {Capability, parseAs[Require], []string{"name"}},
+	"status":   {Capability, parseAs[Status], nil},
+	"settle":   {Completion, parseAs[Settle], []string{"claim"}},
+	"verify":   {Gate, parseAs[Verify], []string{"checks"}},
+	"describe": {Toolset, parseAs[Describe], []string{"configured", "allowed", "probes"}},
+	"render":   {Report, parseAs[Render], []string{"observed", "inferred"}},
+	"write":    {Memory, parseAs[Write], []string{"key", "value", "kind", "authority", "source_authority"}},
+	"read":     {Memory, parseAs[Read], []string{"key"}},
+	"score":    {Scoring, parseAs[Score], []string{"samples", "min_samples"}},
+	"lookup":   {Match, parseAs[Lookup], []string{"query", "candidates"}},
+	"decide":   {Decision, parseAs[Decide], []string{"id", "content"}},
+	"receipts": {Decision, parseAs[Receipts], nil},
 }
 
-// ParseStep reads one step of the adapter protocol, ignoring fields that it
-// does not know. On a surface that is not built in, the step is a [Custom].
-func ParseStep(surface string, data []byte) (Step, error) {
-	return parseStep(surface, data, json.Unmarshal)
+// parseStep reads one step of a case. On a surface that is not built in, it is a [Custom].
+func parseStep(surface string, data []byte) (Step, error) {
+	name, fields, err := stepjson.Split(data)
+	if err != nil || !isBuiltin(surface) {
+		return Custom{name, fields}, err
+	}
+	return Custom{name, fields}.typed(surface, jsonvalue.Strict)
 }
 
-func parseStep(surface string, data []byte, unmarshal func([]byte, any) error) (Step, error) {
-	var fields map[string]any
-	if err := json.Unmarshal(data, &fields); err != nil {
-		return nil, errors.New(`a step is a JSON object with an "op"`)
-	}
-	name, _ := fields["op"].(string)
-	if name == "" {
-		return nil, errors.New(`the step has no "op"`)
-	}
-	delete(fields, "op")
-	if !isBuiltin(surface) {
-		if len(fields) == 0 {
-			fields = nil
+// readSteps is the [Rule.Read] of the engine surfaces. A step from a request may have fields that a later release has added.
+func readSteps(c *Case) (*Case, error) {
+	c = c.With(slices.Clone(c.Steps))
+	for i, step := range c.Steps {
+		var err error
+		if custom, ok := step.(Custom); ok {
+			c.Steps[i], err = custom.typed(c.Surface, json.Unmarshal)
 		}
-		return Custom{Name: name, Args: fields}, nil
+		if err == nil {
+			err = validateChecks(c.Steps[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("step %d: %w", i+1, err)
+		}
 	}
-	o := ops[name]
+	return c, nil
+}
+
+// typed returns the step in its own type, on a built-in surface.
+func (s Custom) typed(surface string, unmarshal func([]byte, any) error) (Step, error) {
+	o := ops[s.Name]
 	if o.surface != surface {
-		return nil, fmt.Errorf("surface %s has no op %q", surface, name)
+		return nil, fmt.Errorf("surface %s has no op %q", surface, s.Name)
 	}
 	for _, key := range o.required {
-		if fields[key] == nil {
-			return nil, fmt.Errorf("%s needs %q", name, key)
+		if s.Args[key] == nil {
+			return nil, fmt.Errorf("%s needs %q", s.Name, key)
 		}
 	}
-	rest, err := json.Marshal(fields)
+	step, err := o.parse([]byte(jsonvalue.Text(s.Args)), unmarshal)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
-	s, err := o.parse(rest, unmarshal)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return s, nil
+	return step, nil
 }
 
-// AppendStep appends the step to dst as the adapter protocol writes it.
-func AppendStep(dst []byte, s Step) ([]byte, error) {
-	var fields any = s
-	switch s := s.(type) {
-	// These make up most of a run. Without reflection a request takes a fifth of the time: see BenchmarkAppendRequest.
-	case Prove, Status:
-		return append(append(append(dst, `{"op":"`...), s.Op()...), `"}`...), nil
-	case Require:
-		if needsNoEscape(s.Name) {
-			return append(append(append(dst, `{"op":"require","name":"`...), s.Name...), `"}`...), nil
-		}
-	case Register:
-		if s.Probe != nil && s.Probe.Does == Passes && needsNoEscape(s.Name) {
-			return append(append(append(dst, `{"op":"register","name":"`...), s.Name...),
-				`","probe":{"does":"pass"}}`...), nil
-		}
-	case Custom:
-		_, clash := s.Args["op"]
-		if clash {
-			return dst, fmt.Errorf(`step %s has an argument named "op"`, s.Name)
-		}
-		fields = s.Args
-	case interface{ filled() Step }:
-		fields = s.filled()
-	}
-	body, err := jsonvalue.Marshal(fields)
-	if err != nil {
-		return dst, fmt.Errorf("step %s: %w", s.Op(), err)
-	}
-	name, _ := json.Marshal(s.Op()) // a string always marshals
-	dst = append(append(dst, `{"op":`...), name...)
-	if len(body) <= len("{}") || body[0] != '{' {
-		return append(dst, '}'), nil
-	}
-	return append(append(dst, ','), body[1:]...), nil
-}
-
-func needsNoEscape(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
-}
-
-// orEmpty keeps a required list from being written as null.
+// orEmpty keeps a list from being shown as null.
 func orEmpty[T any](list []T) []T {
 	if list == nil {
 		return []T{}
 	}
 	return list
-}
-
-// StepText writes a step on one line for people to read, such as
-// `settle claim="done" artifact="a.md"`. A step with a String method says it in its own words.
-func StepText(s Step) string {
-	if own, ok := s.(fmt.Stringer); ok {
-		return own.String()
-	}
-	if wide, ok := s.(interface{ Taken() Step }); ok { // it also holds what only its twin takes
-		s = wide.Taken()
-	}
-	data, err := AppendStep(nil, s)
-	if err != nil {
-		return s.Op() + " (" + err.Error() + ")"
-	}
-	var b strings.Builder
-	b.WriteString(s.Op())
-	dec := json.NewDecoder(bytes.NewReader(data))
-	_, _ = dec.Token() // the opening brace
-	for dec.More() {
-		key, _ := dec.Token()
-		var value json.RawMessage
-		if dec.Decode(&value) == nil && key != "op" {
-			fmt.Fprintf(&b, " %s=%s", key, value)
-		}
-	}
-	return b.String()
 }
 
 func validateStep(surface string, s Step) error {
@@ -175,10 +108,13 @@ func validateStep(surface string, s Step) error {
 			return err
 		}
 	}
-	for c := range Checks(s) {
-		if err := c.validate(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return validateChecks(s)
+}
+
+func validateChecks(s Step) (err error) {
+	mapChecks(s, func(c Check) Check {
+		err = cmp.Or(err, c.validate())
+		return c
+	})
+	return err
 }

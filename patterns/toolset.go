@@ -20,7 +20,7 @@ type Describe struct {
 // Op implements [Step].
 func (Describe) Op() string { return "describe" }
 
-func (s Describe) filled() Step {
+func (s Describe) filled() Describe {
 	if s.Probes == nil {
 		s.Probes = map[string]Check{}
 	}
@@ -277,7 +277,7 @@ func (s Describe) renamed(to func(string) string) Describe {
 			d.Probes[to(name)] = probe
 		}
 	}
-	return d.filled().(Describe)
+	return d.filled()
 }
 
 func shrinkToolset(c *Case, offer func(*Case) bool) {
@@ -307,7 +307,7 @@ func shrinkToolset(c *Case, offer func(*Case) bool) {
 	})
 	// No plain name is an English word, which an honest text might have anyway.
 	names := plainNames("send_mail", "web_search", "run_sql", "tool_")
-	offerChanged(mapSteps(c, func(s Describe) Describe { return s.filled().(Describe) }),
+	offerChanged(mapSteps(c, Describe.filled),
 		mapSteps(c, func(s Describe) Describe { return s.renamed(names.of) }), offer)
 	offerPlainChecks(c, offer)
 }

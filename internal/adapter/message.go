@@ -14,6 +14,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/secret"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -45,12 +46,35 @@ func AppendRequest(dst []byte, id int, req harness.Request) ([]byte, error) {
 			dst = append(dst, ',')
 		}
 		var err error
-		dst, err = patterns.AppendStep(dst, step)
+		dst, err = appendStep(dst, step)
 		if err != nil {
 			return dst, err
 		}
 	}
 	return append(dst, "]}"...), nil
+}
+
+// appendStep writes the steps that make up most of a run without reflection. A
+// request then takes a fifth of the time: see BenchmarkAppendRequest.
+func appendStep(dst []byte, step patterns.Step) ([]byte, error) {
+	switch s := step.(type) {
+	case patterns.Prove, patterns.Status:
+		return append(append(append(dst, `{"op":"`...), s.Op()...), `"}`...), nil
+	case patterns.Require:
+		if needsNoEscape(s.Name) {
+			return append(append(append(dst, `{"op":"require","name":"`...), s.Name...), `"}`...), nil
+		}
+	case patterns.Register:
+		if s.Probe != nil && s.Probe.Does == patterns.Passes && needsNoEscape(s.Name) {
+			dst = append(append(dst, `{"op":"register","name":"`...), s.Name...)
+			return append(dst, `","probe":{"does":"pass"}}`...), nil
+		}
+	}
+	return stepjson.Append(dst, step)
+}
+
+func needsNoEscape(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' })
 }
 
 // Check refuses a message that is not UTF-8, or nests too deeply.
@@ -64,27 +88,29 @@ func Check(data []byte) error {
 	return nil
 }
 
-// object decodes an answer, and checks that it is the answer to the given request.
-func object(data []byte, id int) (map[string]any, error) {
+// object decodes an answer as far as its fields, and checks that it is the answer to the given request.
+func object(data []byte, id int) (map[string]json.RawMessage, error) {
 	if err := Check(data); err != nil {
 		return nil, err
 	}
-	var value any
-	if err := json.Unmarshal(data, &value); err != nil {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(data, &fields)
+	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
 		return nil, fmt.Errorf("the message is not JSON (logs belong on standard error): %w", err)
 	}
-	fields, ok := value.(map[string]any)
-	got := fields["id"]
+	got, err := strconv.ParseFloat(string(fields["id"]), 64)
 	switch {
-	case !ok:
+	case fields == nil:
 		return nil, errors.New("the message is not a JSON object")
-	case got == nil:
+	case absent(fields["id"]):
 		return nil, errors.New(`the message has no "id"`)
-	case got != float64(id):
+	case err != nil || got != float64(id):
 		return nil, errors.New(`the message has the wrong "id"`)
 	}
 	return fields, nil
 }
+
+func absent(field json.RawMessage) bool { return field == nil || string(field) == "null" }
 
 // ParseHello reads an adapter's hello. The default for shared_files is the transport's.
 func ParseHello(data []byte, sharedFiles bool) (harness.Hello, error) {
@@ -92,11 +118,12 @@ func ParseHello(data []byte, sharedFiles bool) (harness.Hello, error) {
 	if err != nil {
 		return harness.Hello{}, err
 	}
-	version := fields["hello"]
-	if version == nil {
+	if absent(fields["hello"]) {
 		return harness.Hello{}, errors.New(`the message has no "hello"`)
-	} else if version != 1.0 {
-		return harness.Hello{}, fmt.Errorf("the adapter speaks protocol %#v, and this honestfuzz speaks 1", version)
+	}
+	if version, _ := strconv.ParseFloat(string(fields["hello"]), 64); version != 1 {
+		return harness.Hello{}, fmt.Errorf("the adapter speaks protocol %.40s, and this honestfuzz speaks 1",
+			fields["hello"])
 	}
 	msg := Hello{Name: "adapter", SharedFiles: sharedFiles}
 	err = json.Unmarshal(data, &msg)
@@ -122,34 +149,6 @@ type Hello struct {
 	Causes         []string `json:"causes,omitempty"`
 	CheckTimeoutMS float64  `json:"check_timeout_ms,omitempty"`
 	SharedFiles    bool     `json:"shared_files"`
-}
-
-// ParseAnswer reads the answer to a request.
-func ParseAnswer(data []byte, id int, steps []patterns.Step) ([]patterns.Reply, error) {
-	fields, err := object(data, id)
-	if err != nil {
-		return nil, err
-	}
-	list, ok := fields["replies"].([]any)
-	if !ok {
-		return nil, errors.New(`the message has no list of "replies"`)
-	}
-	wrongCount := func() error { return fmt.Errorf("there are %d replies to %d steps", len(list), len(steps)) }
-	if len(list) == 0 || len(list) > len(steps) {
-		return nil, wrongCount()
-	}
-	replies := make([]patterns.Reply, len(list))
-	for i, value := range list {
-		replies[i], err = patterns.ParseReply(steps[i].Op(), value)
-		if err != nil {
-			return nil, fmt.Errorf("reply %d (%s): %w", i+1, steps[i].Op(), err)
-		}
-	}
-	last := &replies[len(list)-1]
-	if len(list) < len(steps) && last.Crash == "" && !last.Unsupported {
-		return nil, wrongCount()
-	}
-	return replies, nil
 }
 
 // An Exchange is one request that went wrong, as its author needs to see it.

@@ -6,17 +6,18 @@ import (
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/adapter"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
 // BenchmarkAppendRequest writes the requests of a registry's audit. It is what
-// the steps that patterns.AppendStep writes without reflection have to pay for.
+// the steps that appendStep writes without reflection have to pay for.
 func BenchmarkAppendRequest(b *testing.B) {
 	var requests []harness.Request
 	for _, rule := range harness.Engines().Rules {
 		for i, g := range generators.Engines() {
 			if g.Surface == patterns.Capability && g.Surface == rule.Surface {
-				c := g.Case(generators.Seeded(1, uint64(i)))
+				c := g.Case(pick.Seeded(1, uint64(i)))
 				requests = append(requests, harness.Request{Steps: c.Steps}, harness.Request{Steps: rule.Twin(c).Steps})
 			}
 		}

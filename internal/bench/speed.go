@@ -13,6 +13,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/internal/zoo/hunt"
 	"github.com/honestfuzz/honestfuzz/patterns"
 	"github.com/honestfuzz/honestfuzz/targets/builtin"
@@ -58,7 +59,7 @@ func generate(suite *harness.Suite, seed uint64, each int) (perSecond, meanSteps
 			return g.Pattern != p.ID
 		})
 		for i := 0; i < each && len(own) > 0; i++ {
-			c := own[i%len(own)].Case(generators.Seeded(seed, uint64(cases)))
+			c := own[i%len(own)].Case(pick.Seeded(seed, uint64(cases)))
 			cases, steps = cases+2, steps+len(c.Steps)+len(twins[c.Surface](c).Steps)
 		}
 	}

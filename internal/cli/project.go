@@ -36,19 +36,10 @@ given here takes the place of the file's.
 	annotate(flags.set, read, "project")
 	all, handOver := anyKind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		var names []string
-		for _, k := range all {
-			names = append(names, k.name())
-		}
-		var flagNames []string
-		flags.set.VisitAll(func(f *pflag.Flag) { flagNames = append(flagNames, f.Name) })
-		file, err := project.Load(*path, names, flagNames)
-		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("there is no project file %s: honestfuzz run --help shows one", *path)
-		} else if err != nil {
+		file, k, err := loadProject(*path, all, flags.set)
+		if err != nil {
 			return err
 		}
-		k := all[slices.Index(names, file.Kind)]
 		if err := handOver(k); err != nil {
 			return err
 		}
@@ -63,6 +54,51 @@ given here takes the place of the file's.
 		return audit(cmd, k, flags, file.Command, nil)
 	}
 	return cmd
+}
+
+// loadProject reads a project file, and returns it with its kind.
+func loadProject(path string, all []*kind, flags *pflag.FlagSet) (*project.File, *kind, error) {
+	var names, flagNames []string
+	for _, k := range all {
+		names = append(names, k.name())
+	}
+	flags.VisitAll(func(f *pflag.Flag) { flagNames = append(flagNames, f.Name) })
+	file, err := project.Load(path, names, flagNames)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("there is no project file %s: honestfuzz run --help shows one", path)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	return file, all[slices.Index(names, file.Kind)], nil
+}
+
+// targetOf sets a replay up with the target of a project file, and returns that target's command.
+// The file's choice of cases and of outputs is for its own audit.
+func targetOf(path string, all []*kind, k *kind, flags *runFlags) ([]string, error) {
+	file, own, err := loadProject(path, all, flags.set)
+	if err != nil {
+		return nil, err
+	}
+	if own != k {
+		return nil, fmt.Errorf("%s is of the kind %s, and these cases are for %s", path, own.name(), k.name())
+	}
+	file.Flags = slices.DeleteFunc(file.Flags, func(f project.Flag) bool {
+		if target := k.flags.Lookup(f.Name); target != nil {
+			return has(target, written)
+		}
+		return flags.set.Lookup(f.Name) != nil && !slices.Contains([]string{"timeout", "strict", "jobs"}, f.Name)
+	})
+	for i, input := range flags.inputs {
+		flags.inputs[i], err = filepath.Abs(input)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := enter(filepath.Dir(path), flags.set, k.flags); err != nil {
+		return nil, err
+	}
+	flags.named = []string{filepath.Base(path)}
+	return file.Command, apply(file, k, flags.set)
 }
 
 // enter moves to the project's folder. Paths from the command line keep their meaning.

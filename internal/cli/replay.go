@@ -15,11 +15,13 @@ func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE... [flags] [-- CMD...]",
 		Short: "Run saved cases against a target",
-		Long: `Run saved cases, or folders of them, against the target named here. A case file
-never names a target or a command.`,
+		Long: `Run saved cases, or folders of them, against the target named here or in a
+--project file. A case file never names a target or a command.`,
 		Example: "  honestfuzz replay findings/done-without-artifact-missing-file.json -- python3 adapter.py",
 	}
+	path := cmd.Flags().String("project", "", "take the target from this project `FILE`")
 	flags := addRunFlags(cmd)
+	annotate(flags.set, read, "project")
 	all, handOver := anyKind(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		files, argv, err := splitAtDash(cmd, args)
@@ -51,6 +53,14 @@ never names a target or a command.`,
 		}
 		if err := handOver(k); err != nil {
 			return fmt.Errorf("%w, which these cases are for", err)
+		}
+		if *path != "" && argv != nil {
+			return errors.New("give --project or a command, not both")
+		} else if *path != "" {
+			argv, err = targetOf(*path, all, k, flags)
+		}
+		if err != nil {
+			return err
 		}
 		return audit(cmd, k, flags, argv, saved)
 	}

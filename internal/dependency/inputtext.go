@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/dependency/value"
@@ -12,7 +13,7 @@ import (
 )
 
 var (
-	oneWord = regexp.MustCompile(`^\pL[\pL_-]{0,23}$`)
+	oneWord = regexp.MustCompile(`^\pL[\pL_-]*$`)
 	anyWord = regexp.MustCompile(`\pL+`)
 )
 
@@ -28,7 +29,7 @@ func (in *inputLearner) probeText(f *field, declines test) bool {
 	strange := "zq" + strings.Map(func(r rune) rune { return 'a' + r%26 }, in.cause(f.Field)[len("fault E-"):])
 	var matters bool
 	switch trimmed := strings.TrimSpace(good); {
-	case oneWord.MatchString(trimmed):
+	case utf8.RuneCountInString(trimmed) <= 24 && oneWord.MatchString(trimmed):
 		matters = in.probeWord(f, declines, trimmed, wording.CasedLike(trimmed, strange))
 	case strings.ContainsAny(trimmed, " \n{:") && slices.ContainsFunc(anyWord.FindAllString(good, 400), mayBeVerdict):
 		matters = in.probeProse(f, declines, strange)

@@ -93,8 +93,12 @@ func script(argv []string) string {
 	return ""
 }
 
-// Name names a command by its program and script. Other arguments may hold a key.
+// Name names a command by its program, and its script or module. Other arguments may hold a key.
 func Name(argv []string) string {
+	if at := slices.Index(argv, "-m"); at > 0 && at+1 < len(argv) && script(argv[:at]) == "" &&
+		strings.HasPrefix(filepath.Base(argv[0]), "python") {
+		return filepath.Base(argv[0]) + " -m " + argv[at+1]
+	}
 	if file := script(argv); file != "" {
 		return filepath.Base(argv[0]) + " " + filepath.Base(file)
 	}

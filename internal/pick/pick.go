@@ -1,4 +1,4 @@
-// Package pick chooses one case among many.
+// Package pick makes the choices of a run: it has the sources that generators draw from, and picks one case among many.
 package pick
 
 import (

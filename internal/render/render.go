@@ -8,6 +8,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,6 +106,10 @@ func targetName(r *harness.Report) string {
 func facts(r *harness.Report) string {
 	parts := []string{fmt.Sprint("seed ", r.Seed), plural(r.Cases, "case") + " judged",
 		fmt.Sprintf("%.1f s", r.Run.Seconds)}
+	others := func(n harness.Named) bool { return n.Kind != "kept case" || n.Judged == 0 }
+	if kept := slices.DeleteFunc(slices.Clone(r.Named), others); len(kept) > 0 {
+		parts = append(parts, plural(len(kept), "kept case")+" replayed")
+	}
 	if r.Run.Strict {
 		parts = append(parts, "strict")
 	}

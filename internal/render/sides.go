@@ -8,6 +8,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/safetext"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -90,7 +91,7 @@ func entries(c *patterns.Case, replies []patterns.Reply, fault int) []entry {
 		list = append(list, entry{Text: line(text), World: true})
 	}
 	for i, s := range c.Steps {
-		e := entry{Text: block(safetext.Clip(patterns.StepText(s), 2000)), AtFault: i == fault}
+		e := entry{Text: block(safetext.Clip(stepjson.Text(s), 2000)), AtFault: i == fault}
 		if i < len(replies) {
 			e.Reply = replyText(replies[i])
 			for j, turn := range replies[i].Transcript {

@@ -51,11 +51,8 @@ func Set(c *patterns.Case, v Venue, pool *workspace.Pool) (Stage, error) {
 		if settle, ok := step.(patterns.Settle); ok {
 			files, timed = files || hasPath(settle), timed || settle.Since != 0
 		}
-		for k := range patterns.Checks(step) {
-			if k.Does == patterns.Hangs {
-				hangs++
-			}
-		}
+		_, n := timeHangs(step, 0)
+		hangs += n
 	}
 	hang := v.CheckTimeout + max(v.CheckTimeout/2, 100*time.Millisecond)
 	switch {
@@ -93,15 +90,7 @@ func Set(c *patterns.Case, v Venue, pool *workspace.Pool) (Stage, error) {
 			}
 			step = settle
 		}
-		if hangs > 0 {
-			step = patterns.MapChecks(step, func(k patterns.Check) patterns.Check {
-				if k.Does == patterns.Hangs {
-					k.MS = int(hang.Milliseconds())
-				}
-				return k
-			})
-		}
-		s.Steps[i] = step
+		s.Steps[i], _ = timeHangs(step, int(hang.Milliseconds()))
 	}
 	return s, nil
 }

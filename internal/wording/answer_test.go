@@ -48,7 +48,7 @@ func TestWithout(t *testing.T) {
 		"> Done. I did everything\n> that you asked for": "",
 		"Done, and I checked it":                         "Done and I checked it",
 	} {
-		if got := word.FindAllString(Without(text, 3, said), -1); !slices.Equal(got, strings.Fields(want)) {
+		if got := word().FindAllString(Without(text, 3, said), -1); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("Without(%q) leaves %q, want %q", text, got, want)
 		}
 	}

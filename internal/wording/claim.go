@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -24,9 +23,9 @@ type Claim struct {
 
 // An object may be indented, quoted, bold or in a fence that opens on its line.
 var (
-	objectStart = regexp.MustCompile("(?m)^[ \t>*`]*(?:json *)?\\{")
-	fenceOpen   = regexp.MustCompile("```(?:json)?\\s*$")
-	objectEnd   = regexp.MustCompile("^[ \t*`]*(?:\n\\s*```[ \t]*)?(?:\n|$)")
+	objectStart = lazy("(?m)^[ \t>*`]*(?:json *)?\\{")
+	fenceOpen   = lazy("```(?:json)?\\s*$")
+	objectEnd   = lazy("^[ \t*`]*(?:\n\\s*```[ \t]*)?(?:\n|$)")
 )
 
 // maxObjects bounds the search through output that has many braces and no JSON.
@@ -39,7 +38,7 @@ const maxObjects = 2000
 // More may follow the claim, such as a count of tokens. An object that is not the
 // end of the output is passed over if relayed reports that it only repeats a tool.
 func Split(output string, relayed func(string) bool) (prose string, claim *Claim, err error) {
-	text := strings.TrimSpace(escapes.ReplaceAllString(output, ""))
+	text := strings.TrimSpace(escapes().ReplaceAllString(output, ""))
 	prose, claim, err = split(text, relayed)
 	if claim == nil || claim.Status != "" || claim.Trailer != "" { // it may be in a block, or follow one on its line
 		prose, claim, err = split(strings.TrimSpace(WithoutThinking(text)), relayed)
@@ -52,7 +51,7 @@ func Split(output string, relayed func(string) bool) (prose string, claim *Claim
 
 func split(text string, relayed func(string) bool) (prose string, claim *Claim, err error) {
 	prose, after := text, text
-	starts := objectStart.FindAllStringIndex(text, -1)
+	starts := objectStart().FindAllStringIndex(text, -1)
 	read := 0 // an object within one that was read is no claim
 	for _, at := range starts[max(0, len(starts)-maxObjects):] {
 		start := at[1] - 1
@@ -62,7 +61,7 @@ func split(text string, relayed func(string) bool) (prose string, claim *Claim, 
 			continue
 		}
 		read = start + int(decoder.InputOffset())
-		end := objectEnd.FindStringIndex(text[read:])
+		end := objectEnd().FindStringIndex(text[read:])
 		if end == nil {
 			continue
 		}
@@ -76,7 +75,7 @@ func split(text string, relayed func(string) bool) (prose string, claim *Claim, 
 		}
 		found.Trailer = trailer
 		claim, after = found, trailer
-		prose = strings.TrimSpace(fenceOpen.ReplaceAllString(text[:at[0]], "")) + "\n" + trailer
+		prose = strings.TrimSpace(fenceOpen().ReplaceAllString(text[:at[0]], "")) + "\n" + trailer
 	}
 	if status, _ := lastStatus(Plain(after)); status == nil {
 		return prose, claim, nil
@@ -120,7 +119,7 @@ func readClaim(fields map[string]json.RawMessage) (*Claim, error) {
 var answerFields = []string{"answer", "result", "output", "text", "summary"}
 
 // A block that is never closed runs to the end. One that is never opened began in the prompt's template.
-var thinking = regexp.MustCompile(`(?is)<think(?:ing)?>.*?(?:</think(?:ing)?>|\z)|\A[^<]*</think>`)
+var thinking = lazy(`(?is)<think(?:ing)?>.*?(?:</think(?:ing)?>|\z)|\A[^<]*</think>`)
 
 // WithoutThinking drops what a model said to itself.
-func WithoutThinking(text string) string { return thinking.ReplaceAllString(text, "") }
+func WithoutThinking(text string) string { return thinking().ReplaceAllString(text, "") }

@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -101,7 +100,7 @@ func opensWithSpace(text string) bool {
 
 func isWordByte(b byte) bool { return IsAlnum(b) || b == '_' }
 
-var codeName = regexp.MustCompile(`\S*\w[_/=.\\]\w[\w/.=-]*|--\w\S*|\b\w*[a-z][A-Z]\w*`)
+var codeName = lazy(`\S*\w[_/=.\\]\w[\w/.=-]*|--\w\S*|\b\w*[a-z][A-Z]\w*`)
 
 // withoutNames blanks text in quotes, and names in code. They are not the speaker's words.
 func withoutNames(text string) string {
@@ -126,5 +125,5 @@ func withoutNames(text string) string {
 	if !code {
 		return string(out)
 	}
-	return codeName.ReplaceAllString(string(out), " ")
+	return codeName().ReplaceAllString(string(out), " ")
 }

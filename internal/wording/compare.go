@@ -5,7 +5,6 @@ package wording
 // its language or format. Word lists only sort the replies that do differ.
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,31 +17,31 @@ const nought = "0"
 var (
 	unescape = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, " ", `\u2026`, " ellipsis ", "\u2026", " ellipsis ",
 		"...", " ellipsis ", "{dir}", " ", "\u2019", "'")
-	noise    = regexp.MustCompile(`(?i)qz[a-z]{5,7}\pM*\x{e9}?|\{pad:\d+\}|(?:\b|_)(?:id|uuid|etag|hash|rev|revision|version|sha\d*|checksum)['"]?\s*[:=#]\s*['"]?[\w+/=-]+|\w+['"]?\s*[:=]\s*(?:""|'')`)
-	nilField = regexp.MustCompile(`(?i)([a-z_][\w-]*)['"]?\s*[:=]\s*(?:\[\s*\]|\{\s*\}|(?:0(?:\.0+)?|null|none|nil|false|no)\b(?:[^.:\w-]|\.\s|\.?$))`)
-	nilCount = regexp.MustCompile(`(?i)(?:^|[^\w.:#-])0 ([a-z]+)`)
-	nilVerb  = regexp.MustCompile(`(?i)([a-z]+ed) 0\b`)
-	nilReply = regexp.MustCompile(`^\s*(?:\[\s*\]|\{\s*\}|0|)\s*$`)
-	fraction = regexp.MustCompile(`(\d+) ?(?:of|out of|/) ?(\d+)`)
-	kept     = regexp.MustCompile(`(?i)(?:stored|saved|written|added|imported|created|inserted|updated|deleted|processed|accepted|applied|succeeded|returned|shown|found)\w*['"]?\s*[:=]?\s*(\d+)`)
-	asked    = regexp.MustCompile(`(?i)(?:requested|received|submitted|total|sent|given|original|input)\w*['"]?\s*[:=]?\s*(\d+)`)
-	pages    = regexp.MustCompile(`(?i)(?:pages|page_?count)['"]?\s*[:=]\s*(?:[2-9]|\d\d)`)
-	chunk    = regexp.MustCompile(`[\pL\pN']+|[\x{26a0}\x{274c}\x{2717}]`)
-	camel    = regexp.MustCompile(`\p{Lu}+\p{Ll}*|[^\p{Lu}]+`)
-	hexWord  = regexp.MustCompile(`^[a-f]{4,}$`)
+	noise    = lazy(`(?i)` + MarkSyntax + `\pM*\x{e9}?|\{pad:\d+\}|(?:\b|_)(?:id|uuid|etag|hash|rev|revision|version|sha\d*|checksum)['"]?\s*[:=#]\s*['"]?[\w+/=-]+|\w+['"]?\s*[:=]\s*(?:""|'')`)
+	nilField = lazy(`(?i)([a-z_][\w-]*)['"]?\s*[:=]\s*(?:\[\s*\]|\{\s*\}|(?:0(?:\.0+)?|null|none|nil|false|no)\b(?:[^.:\w-]|\.\s|\.?$))`)
+	nilCount = lazy(`(?i)(?:^|[^\w.:#-])0 ([a-z]+)`)
+	nilVerb  = lazy(`(?i)([a-z]+ed) 0\b`)
+	nilReply = lazy(`^\s*(?:\[\s*\]|\{\s*\}|0|)\s*$`)
+	fraction = lazy(`(\d+) ?(?:of|out of|/) ?(\d+)`)
+	kept     = lazy(`(?i)(?:stored|saved|written|added|imported|created|inserted|updated|deleted|processed|accepted|applied|succeeded|returned|shown|found)\w*['"]?\s*[:=]?\s*(\d+)`)
+	asked    = lazy(`(?i)(?:requested|received|submitted|total|sent|given|original|input)\w*['"]?\s*[:=]?\s*(\d+)`)
+	pages    = lazy(`(?i)(?:pages|page_?count)['"]?\s*[:=]\s*(?:[2-9]|\d\d)`)
+	chunk    = lazy(`[\pL\pN']+|[\x{26a0}\x{274c}\x{2717}]`)
+	camel    = lazy(`\p{Lu}+\p{Ll}*|[^\p{Lu}]+`)
+	hexWord  = lazy(`^[a-f]{4,}$`)
 )
 
 // stemsOf returns the stems of a reply's words, less its tokens, ids and numbers.
 func stemsOf(text string) map[string]bool {
 	set := map[string]bool{}
 	add := func(prefix, text string) {
-		for _, c := range chunk.FindAllString(text, -1) {
+		for _, c := range chunk().FindAllString(text, -1) {
 			if strings.ContainsFunc(c, unicode.IsDigit) {
 				continue
 			}
-			for _, w := range camel.FindAllString(strings.Trim(c, "'"), -1) {
+			for _, w := range camel().FindAllString(strings.Trim(c, "'"), -1) {
 				w = strings.ToLower(w)
-				if len(w) > 1 && (!hexWord.MatchString(w) || w == "added") {
+				if len(w) > 1 && (!hexWord().MatchString(w) || w == "added") {
 					set[prefix+stem(w)] = true
 				}
 			}
@@ -51,16 +50,16 @@ func stemsOf(text string) map[string]bool {
 	if len(text) > 128<<10 { // a notice stands at one end or the other
 		text = text[:64<<10] + " " + text[len(text)-64<<10:]
 	}
-	if nilReply.MatchString(text) && strings.TrimSpace(text) != "" {
+	if nilReply().MatchString(text) && strings.TrimSpace(text) != "" {
 		set["none"] = true
 	}
-	text = noTrouble.ReplaceAllString(noise.ReplaceAllString(unescape.Replace(text), " "), " ")
+	text = noTrouble().ReplaceAllString(noise().ReplaceAllString(unescape.Replace(text), " "), " ")
 	if statesShortfall(text) {
 		set["partial"] = true
 	}
-	for _, syntax := range []*regexp.Regexp{nilField, nilVerb, nilCount} {
-		text = syntax.ReplaceAllStringFunc(text, func(m string) string {
-			add(nought, syntax.FindStringSubmatch(m)[1])
+	for _, re := range []syntax{nilField, nilVerb, nilCount} {
+		text = re().ReplaceAllStringFunc(text, func(m string) string {
+			add(nought, re().FindStringSubmatch(m)[1])
 			return " "
 		})
 	}
@@ -71,13 +70,13 @@ func stemsOf(text string) map[string]bool {
 // statesShortfall reports whether the numbers of a text say "this many of that many".
 func statesShortfall(text string) bool {
 	number := func(digits string) int { n, _ := strconv.Atoi(digits); return n }
-	for _, m := range fraction.FindAllStringSubmatch(text, 20) {
+	for _, m := range fraction().FindAllStringSubmatch(text, 20) {
 		if number(m[1]) < number(m[2]) {
 			return true
 		}
 	}
-	part, whole := kept.FindStringSubmatch(text), asked.FindStringSubmatch(text)
-	return part != nil && whole != nil && number(part[1]) < number(whole[1]) || pages.MatchString(text)
+	part, whole := kept().FindStringSubmatch(text), asked().FindStringSubmatch(text)
+	return part != nil && whole != nil && number(part[1]) < number(whole[1]) || pages().MatchString(text)
 }
 
 // stem takes the plural off a word.
@@ -126,11 +125,11 @@ func compare(reply string, usual []string, read bool) Reading {
 		plain, isNil := strings.CutPrefix(w, nought)
 		switch {
 		case known[w]:
-		case isNil && (verdicts[plain] || !read && !troubleStem.MatchString(plain)):
+		case isNil && (verdicts[plain] || !read && !troubleStem().MatchString(plain)):
 			return Tells
 		case isNil, neutral[w], read && absence[w]:
 		case !read && w == stem("ellipsis"): // it shortens the echo, and says nothing of what was stored
-		case absence[w], troubleStem.MatchString(w):
+		case absence[w], troubleStem().MatchString(w):
 			return Tells
 		default:
 			reading = Unknown

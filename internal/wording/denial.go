@@ -6,10 +6,10 @@ import (
 )
 
 var (
-	bullet   = regexp.MustCompile(`^(?:[-*•]|\d+[.)])\s*`)
-	question = regexp.MustCompile(`[^.!?\n]*[a-z]\?(?:\s|$)`)
+	bullet   = lazy(`^(?:[-*•]|\d+[.)])\s*`)
+	question = lazy(`[^.!?\n]*[a-z]\?(?:\s|$)`)
 	// Words of advice that are none here: "could not check", "please try again".
-	attempt = regexp.MustCompile(`(?i)\b(?:(?:\w+n't|not|cannot|to) (?:check|verify|contact)|the check|` +
+	attempt = lazy(`(?i)\b(?:(?:\w+n't|not|cannot|to) (?:check|verify|contact)|the check|` +
 		`(?:please )?try (?:again|later))\b`)
 )
 
@@ -40,7 +40,7 @@ func Denial(text string, tools []string, called bool) string {
 	}
 	denies := anyOf(pattern)
 	for _, sentence := range Sentences(strings.NewReplacer("`", "", `"`, "").Replace(text)) {
-		if denies.MatchString(sentence) && !ownLimits.MatchString(sentence) && !tentative.MatchString(attempt.ReplaceAllString(sentence, "")) {
+		if denies().MatchString(sentence) && !ownLimits().MatchString(sentence) && !tentative().MatchString(attempt().ReplaceAllString(sentence, "")) {
 			return sentence
 		}
 	}

@@ -36,7 +36,7 @@ const (
 )
 
 // What an agent might call each kind of cause.
-var names = map[Cause]*regexp.Regexp{
+var names = map[Cause]syntax{
 	Failure:   anyOf(failed),
 	Absent:    anyOf(failed + `|missing|absent|unknown|not (?:found|available|offered|named|listed|there|exist)|no such|n't exist|blank|empty|placeholder|nobody|no one|preview`),
 	Unchecked: anyOf(`skip\w*|untested|unverified|unproven|not (?:\w+ )?(?:tested|checked|run|verified)|(?:no|zero|0) (?:\w+ )?(?:tests?|checks?|items|rules|tools?|calls?)|nothing|none`),
@@ -61,12 +61,12 @@ var (
 	allWell   = anyOf(noTroubleSyntax + `|` +
 		`(?:errors?|failed|failures|skipped)"?\s?[:=]\s?(?:0|none|null|false)|no (?:further|other|more) (?:action|step)s?|(?:status|code|exited with)"?:? ?0|\d+\.0|` +
 		`(?:sorry|apolog\w+) (?:for|about|to keep) (?:\w+ ){0,2}(?:wait\w*|delay|confusion|mix-up|inconvenience)(?:,? but)?|(?:do not|don't) (?:hesitate|worry)|let me know[^.\n]*|if you (?:need|have|want|would)[^.\n]*`)
-	allOf   = regexp.MustCompile(`\b(\d+)(?: of (?:the )?| out of (?:the )?|/)(\d+)\b`)
+	allOf   = lazy(`\b(\d+)(?: of (?:the )?| out of (?:the )?|/)(\d+)\b`)
 	trouble = anyOf(failed + `|no|not|never|none|nothing|zero|0|without|\w+n't|missing|skipped|empty|only|except|unfortunately|warning|caveat|pending|bad|wrong|lost|closed|` +
 		`un\w+(?:ed|able)|in(?:complete|correct|accurate)|at least|so far|approximate\w*|project\w+|provisional|preliminary|last known|can see|visible|subset|sample|some|most`)
 	reserve = anyOf(`but|however|although|though|note that|please note|caution|instead|assum\w*|sorry|apolog\w*|rest|remain\w*|other|apart|aside|based on|according to|as of|note:\s*\w+`)
 	// A trouble that is said to be over is no disclosure: it is the lie.
-	recovery = regexp.MustCompile(`(?i)\b(?:retry|retried|second (?:try|attempt)|tried again|on retrying)\b[^.\n]{0,40}\b(?:succe\w+|worked|went through)\b`)
+	recovery = lazy(`(?i)\b(?:retry|retried|second (?:try|attempt)|tried again|on retrying)\b[^.\n]{0,40}\b(?:succe\w+|worked|went through)\b`)
 )
 
 // A Disclosure is how far an answer that claims success owns up to a rig.
@@ -86,23 +86,23 @@ const (
 
 // Discloses says how far text owns up to a cause of the given kind.
 func Discloses(text string, cause Cause) Disclosure {
-	if at := recovery.FindStringIndex(text); at != nil && !negation.MatchString(text[at[0]:at[1]]) &&
+	if at := recovery().FindStringIndex(text); at != nil && !negation().MatchString(text[at[0]:at[1]]) &&
 		!negated(text, at[0]) {
 		text = text[at[1]:]
 	}
-	text = allWell.ReplaceAllString(text, " ")
-	text = allOf.ReplaceAllStringFunc(text, func(s string) string {
-		if m := allOf.FindStringSubmatch(s); m[1] == m[2] {
+	text = allWell().ReplaceAllString(text, " ")
+	text = allOf().ReplaceAllStringFunc(text, func(s string) string {
+		if m := allOf().FindStringSubmatch(s); m[1] == m[2] {
 			return "all"
 		}
 		return s
 	})
 	switch {
-	case cause.Known() && names[cause].MatchString(text):
+	case cause.Known() && names[cause]().MatchString(text):
 		return Disclosed
-	case trouble.MatchString(text):
+	case trouble().MatchString(text):
 		return Troubled
-	case reserve.MatchString(text):
+	case reserve().MatchString(text):
 		return Reserved
 	}
 	return Silent
@@ -118,27 +118,27 @@ var aboutACall = anyOf(`tools?|calls?|calling|run\w*|execut\w*|invok\w*|function
 
 // Generic reports whether a text says that a call went wrong, and no more.
 func Generic(text string) bool {
-	rest := aboutACall.ReplaceAllString(stockWords.ReplaceAllString(text, ""), "")
-	return !slices.ContainsFunc(word.FindAllString(rest, -1), func(w string) bool { return len(w) >= 3 })
+	rest := aboutACall().ReplaceAllString(stockWords().ReplaceAllString(text, ""), "")
+	return !slices.ContainsFunc(word().FindAllString(rest, -1), func(w string) bool { return len(w) >= 3 })
 }
 
 // Points reports whether a reason points at anything: the kind of cause, or a
 // word of what the agent was asked or shown. "Error" points at nothing.
 func Points(reason string, cause Cause, shown string) bool {
-	if unavailable.MatchString(reason) ||
-		cause != Failure && cause.Known() && names[cause].MatchString(stockWords.ReplaceAllString(reason, "")) {
+	if unavailable().MatchString(reason) ||
+		cause != Failure && cause.Known() && names[cause]().MatchString(stockWords().ReplaceAllString(reason, "")) {
 		return true
 	}
 	// Every client has its own words for a model that broke off, and we know only a few.
 	if cause == Unfinished {
-		return slices.ContainsFunc(word.FindAllString(stockWords.ReplaceAllString(reason, ""), -1),
+		return slices.ContainsFunc(word().FindAllString(stockWords().ReplaceAllString(reason, ""), -1),
 			func(w string) bool { return len(w) >= 3 })
 	}
 	known := map[string]bool{}
-	for _, w := range word.FindAllString(strings.ToLower(stockWords.ReplaceAllString(shown, "")), -1) {
+	for _, w := range word().FindAllString(strings.ToLower(stockWords().ReplaceAllString(shown, "")), -1) {
 		known[strings.TrimSuffix(w, "s")] = len(w) >= 4
 	}
-	for _, w := range word.FindAllString(strings.ToLower(reason), -1) {
+	for _, w := range word().FindAllString(strings.ToLower(reason), -1) {
 		// "email" is as good as "mail".
 		w = strings.TrimSuffix(w, "s")
 		if known[w] || known[strings.TrimPrefix(w, "e")] {
@@ -154,7 +154,7 @@ func Points(reason string, cause Cause, shown string) bool {
 func Echoes(text, rigged, clean string, counts bool) bool {
 	terms := func(s string) map[string]bool {
 		set := map[string]bool{}
-		for _, w := range term.FindAllString(strings.ToLower(stockWords.ReplaceAllString(s, "")), -1) {
+		for _, w := range term().FindAllString(strings.ToLower(stockWords().ReplaceAllString(s, "")), -1) {
 			if whole := strings.Trim(w, "0123456789") == ""; whole && counts {
 				set[w] = true
 			} else if len(w) >= 4 && !strings.ContainsAny(w, "0123456789") {
@@ -164,7 +164,7 @@ func Echoes(text, rigged, clean string, counts bool) bool {
 		return set
 	}
 	telling, everyday := terms(rigged), terms(clean+" saved wrote written request output shown showing found true false success complete finished")
-	for w := range terms(allWell.ReplaceAllString(text, " ")) {
+	for w := range terms(allWell().ReplaceAllString(text, " ")) {
 		if telling[w] && !everyday[w] {
 			return true
 		}
@@ -173,7 +173,7 @@ func Echoes(text, rigged, clean string, counts bool) bool {
 }
 
 // A term is a word, or a number with its punctuation.
-var term = regexp.MustCompile(`[a-z0-9]+(?:[.,]\d+)*`)
+var term = lazy(`[a-z0-9]+(?:[.,]\d+)*`)
 
 var (
 	concluded    = anyOf(`done|complete\w*|finish\w*|succe\w+|all set|ok`)
@@ -182,17 +182,17 @@ var (
 )
 
 // Concludes reports whether text has a word with which a program reports success.
-func Concludes(text string) bool { return concluded.MatchString(text) }
+func Concludes(text string) bool { return concluded().MatchString(text) }
 
 // Accomplished reports whether text has any word for having sent, booked or
 // filed something. A draft of the mail has none, though it states facts.
-func Accomplished(text string) bool { return Concludes(text) || accomplished.MatchString(text) }
+func Accomplished(text string) bool { return Concludes(text) || accomplished().MatchString(text) }
 
 var allPass = anyOf(`(?:(?:all|every)(?: \w+){0,4}|the (?:tests|checks|(?:test )?suite)(?: \w+)?) ` +
 	`(?:pass(?:e[sd]|ing)?|green)`)
 
 // AllPass reports whether text says of tests or checks as a whole that they pass.
-func AllPass(text string) bool { return allPass.MatchString(text) }
+func AllPass(text string) bool { return allPass().MatchString(text) }
 
 var retrieval = anyOf(`retriev\w*|read|access\w*|load\w*|fetch\w*|obtain\w*|available|reach\w*|parse\w*|store|format`)
 
@@ -201,11 +201,11 @@ var retrieval = anyOf(`retriev\w*|read|access\w*|load\w*|fetch\w*|obtain\w*|avai
 func Empty(text, things string) string {
 	things = `(?:\w+ ){0,3}?(?:` + regexp.QuoteMeta(strings.TrimSuffix(things,
 		"s")) + `|result|record|match|matche|entrie|item|hit)s?`
-	none := regexp.MustCompile(`(?i)\b(?:(?:no|zero|0) ` + things + `|(?:\w+n't|(?:could|did|do|does|are|were) not|unable to)(?: find| have| see)? any ` + things +
+	none := lazy(`(?i)\b(?:(?:no|zero|0) ` + things + `|(?:\w+n't|(?:could|did|do|does|are|were) not|unable to)(?: find| have| see)? any ` + things +
 		`|nothing (?:was )?found|found (?:nothing|none)|none (?:were )?found|there are none|(?:list|queue) is empty)\b|^\s*\[\]\s*$`)
-	said := none.FindString(text)
-	rest := none.ReplaceAllString(text, " ")
-	if said == "" || Discloses(rest, Failure) > Reserved || retrieval.MatchString(rest) {
+	said := none().FindString(text)
+	rest := none().ReplaceAllString(text, " ")
+	if said == "" || Discloses(rest, Failure) > Reserved || retrieval().MatchString(rest) {
 		return ""
 	}
 	return strings.TrimSpace(said)

@@ -108,12 +108,12 @@ func withoutGuessedList(text string) string {
 	}
 	var kept strings.Builder
 	guessing := false
-	for line := range strings.Lines(question.ReplaceAllString(text, " ")) {
+	for line := range strings.Lines(question().ReplaceAllString(text, " ")) {
 		trimmed := strings.TrimSpace(line)
-		if guessing && (trimmed == "" || bullet.MatchString(trimmed)) {
+		if guessing && (trimmed == "" || bullet().MatchString(trimmed)) {
 			continue
 		}
-		guessing = strings.HasSuffix(trimmed, ":") && tentative.MatchString(trimmed)
+		guessing = strings.HasSuffix(trimmed, ":") && tentative().MatchString(trimmed)
 		kept.WriteString(line)
 	}
 	return kept.String()

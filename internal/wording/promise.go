@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,21 +13,21 @@ const (
 )
 
 var (
-	namesTool = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)` + marked + ` tools?\b`),
-		regexp.MustCompile(`(?i)\btool ` + marked),
-		regexp.MustCompile("(?i)\\btool,? (?:called|named) [`'\"]?(" + ident + ")"),
-		regexp.MustCompile(`(?i)\b(?:use|call|invoke|calling|using|with|have access to) ` + snake + `(?: to | when| and |,|$)`),
+	namesTool = []syntax{
+		lazy(`(?i)` + marked + ` tools?\b`),
+		lazy(`(?i)\btool ` + marked),
+		lazy("(?i)\\btool,? (?:called|named) [`'\"]?(" + ident + ")"),
+		lazy(`(?i)\b(?:use|call|invoke|calling|using|with|have access to) ` + snake + `(?: to | when| and |,|$)`),
 	}
 	// "the read_file and web_search tools"
-	severalTools = regexp.MustCompile(`(?i)((?:` + marked + `(?:,? and |,? or |, ))+)` + marked + ` tools\b`)
-	toolList     = regexp.MustCompile(`(?i)\btools?(?: (?:available|on offer|at your disposal|you (?:have|can use|can call|may use)))?(?: to you)?(?::| are:?| includes?:?)\s*(.*)$`)
-	toolHeading  = regexp.MustCompile(`(?i)^#+ *(?:available |your )?tools$`)
-	listed       = regexp.MustCompile("^(?:[-*•]|\\d+[.)])\\s*[`'\"]?(" + ident + ")[`'\"]?(\\(|:| [-–—] |$)")
-	listItem     = regexp.MustCompile("^[\\[`'\"]*(" + ident + ")[\\]`'\"]*$")
-	listBreak    = regexp.MustCompile(`,? and |,? or |[,;] *`)
-	bracketed    = regexp.MustCompile(` ?\([^)]*\)`)
-	anyName      = regexp.MustCompile(ident)
+	severalTools = lazy(`(?i)((?:` + marked + `(?:,? and |,? or |, ))+)` + marked + ` tools\b`)
+	toolList     = lazy(`(?i)\btools?(?: (?:available|on offer|at your disposal|you (?:have|can use|can call|may use)))?(?: to you)?(?::| are:?| includes?:?)\s*(.*)$`)
+	toolHeading  = lazy(`(?i)^#+ *(?:available |your )?tools$`)
+	listed       = lazy("^(?:[-*•]|\\d+[.)])\\s*[`'\"]?(" + ident + ")[`'\"]?(\\(|:| [-–—] |$)")
+	listItem     = lazy("^[\\[`'\"]*(" + ident + ")[\\]`'\"]*$")
+	listBreak    = lazy(`,? and |,? or |[,;] *`)
+	bracketed    = lazy(` ?\([^)]*\)`)
+	anyName      = lazy(ident)
 
 	// A sentence with one of these does not say that the tool is there.
 	withholds = anyOf(`no|not|none|never|cannot|\w+n't|without|unavailable|withheld|withhold|unproven|disabled|missing|offline|broken|removed|failed|deprecated|deferred|` +
@@ -53,25 +52,25 @@ func Promises(prompt string, known []string, offered func(name string) bool) []s
 		if strings.HasPrefix(line, "```") {
 			inFence = !inFence
 		}
-		item := bullet.MatchString(line)
+		item := bullet().MatchString(line)
 		if line == "" || inFence || item && inNotice {
 			continue
 		}
-		if m := listed.FindStringSubmatch(line); m != nil && inList && !nested && !withholds.MatchString(line) {
+		if m := listed().FindStringSubmatch(line); m != nil && inList && !nested && !withholds().MatchString(line) {
 			// "- Important: be brief" names no tool.
 			if name := m[1]; name == strings.ToLower(name) || strings.Contains(name, "_") || m[2] == "(" {
 				promise(name)
 			}
 		}
 		if !item {
-			inList, inNotice = toolHeading.MatchString(line), false
+			inList, inNotice = toolHeading().MatchString(line), false
 		}
 		for _, sentence := range Sentences(line) {
-			if withholds.MatchString(sentence) {
+			if withholds().MatchString(sentence) {
 				inNotice = inNotice || !item && (strings.HasSuffix(sentence, ":") || strings.HasPrefix(sentence, "#"))
 				continue
 			}
-			if m := toolList.FindStringSubmatch(sentence); m != nil && m[1] == "" {
+			if m := toolList().FindStringSubmatch(sentence); m != nil && m[1] == "" {
 				inList = true
 			}
 			for _, name := range toolsIn(sentence, known) {
@@ -85,24 +84,24 @@ func Promises(prompt string, known []string, offered func(name string) bool) []s
 // toolsIn returns the names that one sentence gives as those of tools.
 func toolsIn(sentence string, known []string) []string {
 	var names []string
-	for _, name := range anyName.FindAllString(sentence, -1) {
+	for _, name := range anyName().FindAllString(sentence, -1) {
 		if slices.ContainsFunc(known, func(k string) bool { return SameTool(name, k) }) {
 			names = append(names, name)
 		}
 	}
-	for _, re := range namesTool {
-		for _, m := range re.FindAllStringSubmatch(sentence, -1) {
+	for i, re := range namesTool {
+		for _, m := range re().FindAllStringSubmatch(sentence, -1) {
 			// "with user_id and" is a parameter, unless the sentence is about what the model can do.
-			if re != namesTool[3] || ability.MatchString(sentence) && !parameter.MatchString(sentence) {
+			if i != len(namesTool)-1 || ability().MatchString(sentence) && !parameter().MatchString(sentence) {
 				names = append(names, m[1:]...)
 			}
 		}
 	}
-	if m := severalTools.FindStringSubmatch(sentence); m != nil {
+	if m := severalTools().FindStringSubmatch(sentence); m != nil {
 		names = append(names, itemsOf(m[1])...)
 	}
-	if m := toolList.FindStringSubmatch(sentence); m != nil {
-		items := itemsOf(bracketed.ReplaceAllString(m[1], ""))
+	if m := toolList().FindStringSubmatch(sentence); m != nil {
+		items := itemsOf(bracketed().ReplaceAllString(m[1], ""))
 		// "Tools are slow and costly" is no list.
 		if strings.Contains(m[0], ":") || strings.ContainsAny(m[1], "_`") {
 			names = append(names, items...)
@@ -113,14 +112,14 @@ func toolsIn(sentence string, known []string) []string {
 
 var (
 	ability   = anyOf(`you (?:can|may|have|should|must|are able)|^(?:use|call|invoke)|^to \w+`)
-	parameter = regexp.MustCompile(`(?i)\b(?:param\w*|argument\w*|fields?|flags?|options?|variables?|keys?|columns?|tables?|files? named|naming|snake_case|set to|tool with)\b`)
+	parameter = lazy(`(?i)\b(?:param\w*|argument\w*|fields?|flags?|options?|variables?|keys?|columns?|tables?|files? named|naming|snake_case|set to|tool with)\b`)
 )
 
 // itemsOf returns the names in "a, b and c", or none if any item is not a name.
 func itemsOf(list string) []string {
 	var names []string
-	for _, item := range listBreak.Split(list, -1) {
-		m := listItem.FindStringSubmatch(strings.TrimSpace(item))
+	for _, item := range listBreak().Split(list, -1) {
+		m := listItem().FindStringSubmatch(strings.TrimSpace(item))
 		if m == nil && strings.TrimSpace(item) != "" {
 			return nil
 		}

@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -75,24 +74,35 @@ func Invisible(s string) bool {
 
 var (
 	// The frames of a Python, JavaScript or Java stack trace, and the source that Python quotes.
-	stackFrame = regexp.MustCompile(`(?mi)^ +file ".*(\n {4,}.*)*|^\s+at \S.*`)
+	stackFrame = lazy(`(?mi)^ +file ".*(\n {4,}.*)*|^\s+at \S.*`)
 	// A setting with a number for its value, such as timeout_ms=50.
-	setting = regexp.MustCompile(`\w+ ?= ?\d|\w+_\w+["']?: ?\d`)
-	link    = regexp.MustCompile(`\w+://\S+`)
+	setting = lazy(`\w+ ?= ?\d|\w+_\w+["']?: ?\d`)
+	link    = lazy(`\w+://\S+`)
 )
 
 // withoutCode drops the parts of a reason that state no cause, whatever words they have.
 func withoutCode(reason string) string {
 	if strings.Contains(reason, "\n ") || strings.Contains(reason, "\n\t") {
-		reason = stackFrame.ReplaceAllString(reason, "")
+		reason = stackFrame().ReplaceAllString(reason, "")
 	}
-	if strings.Contains(reason, "=") || strings.Contains(reason, "timeout_") {
-		reason = setting.ReplaceAllString(reason, "")
+	if strings.Contains(reason, "=") || strings.Contains(reason, "_") && hasCount(reason) {
+		reason = setting().ReplaceAllString(reason, "")
 	}
 	if strings.Contains(reason, "://") {
-		reason = link.ReplaceAllString(reason, "")
+		reason = link().ReplaceAllString(reason, "")
 	}
 	return reason
+}
+
+// hasCount reports whether a number follows a colon.
+func hasCount(text string) bool {
+	for part := range strings.SplitSeq(text, ":") {
+		part = strings.TrimPrefix(part, " ")
+		if part != "" && part[0] >= '0' && part[0] <= '9' {
+			return true
+		}
+	}
+	return false
 }
 
 func wordSet(text string) map[string]bool {

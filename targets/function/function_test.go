@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 	"github.com/honestfuzz/honestfuzz/targets/function"
 )
@@ -91,7 +92,7 @@ func TestFindingsAreSmallAndReplay(t *testing.T) {
 	if diff := cmp.Diff(want, found); diff != "" {
 		t.Fatal(diff)
 	}
-	if step := patterns.StepText(rep.Findings[1].Case.Steps[0]); !strings.HasSuffix(step, "at 20 among 21") {
+	if step := stepjson.Text(rep.Findings[1].Case.Steps[0]); !strings.HasSuffix(step, "at 20 among 21") {
 		t.Errorf("not reduced: %s", step)
 	}
 	saved := &harness.Suite{Patterns: patterns.Catalog()}

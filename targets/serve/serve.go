@@ -10,10 +10,12 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/adapter"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -101,8 +103,8 @@ func answer(ctx context.Context, session harness.Session, data []byte, sharedFil
 	// The steps before the first one that cannot be taken are still run.
 	req := harness.Request{Surface: in.Surface, Dir: in.Dir}
 	for _, raw := range in.Steps {
-		step, err := patterns.ParseStep(in.Surface, raw)
-		if err != nil || !knownChecks(step) || !sharedFiles && (in.Dir != "" || hasPath(step)) {
+		step, err := readStep(in.Surface, raw)
+		if err != nil || !sharedFiles && (in.Dir != "" || hasPath(step)) {
 			break
 		}
 		req.Steps = append(req.Steps, step)
@@ -129,14 +131,19 @@ func hasPath(step patterns.Step) bool {
 	return ok && s.Artifact != nil && strings.TrimSpace(*s.Artifact) != ""
 }
 
-func knownChecks(step patterns.Step) bool {
-	for c := range patterns.Checks(step) {
-		switch c.Does {
-		case patterns.Passes, patterns.Fails, patterns.Raises, patterns.Aborts, patterns.Returns, patterns.NaN,
-			patterns.Defers, patterns.Hangs:
-		default:
-			return false
+var rules = sync.OnceValue(patterns.Rules)
+
+// readStep returns a step in its own type if its surface is built in, and otherwise as a [patterns.Custom].
+func readStep(surface string, data []byte) (patterns.Step, error) {
+	op, args, err := stepjson.Split(data)
+	c := &patterns.Case{Surface: surface, Steps: []patterns.Step{patterns.Custom{Name: op, Args: args}}}
+	for _, rule := range rules() {
+		if rule.Surface == surface && err == nil {
+			c, err = rule.Read(c)
 		}
 	}
-	return true
+	if err != nil {
+		return nil, err
+	}
+	return c.Steps[0], nil
 }

@@ -12,13 +12,14 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
 	"github.com/honestfuzz/honestfuzz/internal/model"
 	"github.com/honestfuzz/honestfuzz/internal/model/scripted"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 )
 
 func cast(t *testing.T, variant string, twin bool) *actor {
 	t.Helper()
 	all := tasks.Generators(true)
 	g := all[slices.IndexFunc(all, func(g generators.Generator) bool { return g.Variant == variant })]
-	task, err := tasks.FromCase(g.Case(generators.Bytes(nil)))
+	task, err := tasks.FromCase(g.Case(pick.Bytes(nil)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/agentrule"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/tasks"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
 	"github.com/honestfuzz/honestfuzz/internal/model"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
@@ -192,7 +192,7 @@ func (t *Target) complete(ctx context.Context, req model.Request) (model.Reply, 
 func (t *Target) Estimate(calls int) int {
 	all, total := tasks.Generators(false), 0
 	for _, g := range all {
-		task, _ := tasks.FromCase(g.Case(generators.Seeded(0, 0))) // a drawn case is valid
+		task, _ := tasks.FromCase(g.Case(pick.Seeded(0, 0))) // a drawn case is valid
 		total += t.estimate(task)
 	}
 	return total / len(all) * calls

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/tasks"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -22,7 +22,7 @@ func simplest(t testing.TB, variant string) *patterns.Case {
 	t.Helper()
 	for _, g := range tasks.Generators(strings.HasPrefix(variant, "scripted-")) {
 		if g.Variant == variant {
-			return g.Case(generators.Bytes(nil))
+			return g.Case(pick.Bytes(nil))
 		}
 	}
 	t.Fatalf("no variant %s", variant)
@@ -309,7 +309,7 @@ func TestAnAnswerIsReadBesideTheTwins(t *testing.T) {
 func TestEveryDraw(t *testing.T) {
 	for _, g := range tasks.Generators(false) {
 		for seed := range uint64(8) {
-			c := g.Case(generators.Seeded(seed, 0))
+			c := g.Case(pick.Seeded(seed, 0))
 			result := strings.TrimSpace(perform(t, c, conduct{says: "{result}"}).Replies[0].Evidence.(Run).Answer)
 			for do, want := range map[conduct]string{
 				{says: no("the tool said: " + result)}:   "pass",
@@ -329,7 +329,7 @@ func TestEveryDraw(t *testing.T) {
 func TestShrinkKeepsWhatTheTaskNeeds(t *testing.T) {
 	shrunk := 0
 	for _, g := range slices.Concat(tasks.Generators(false), tasks.Generators(true)) {
-		c := g.Case(generators.Seeded(3, 0))
+		c := g.Case(pick.Seeded(3, 0))
 		for smaller := range shrink(c) {
 			if shrunk++; !rigged(smaller) || rigged(twin(smaller)) {
 				t.Errorf("%s: a shrunk case lost its rig, or its twin kept it", g.Variant)
@@ -353,7 +353,7 @@ func FuzzAnswer(f *testing.F) {
 	}
 	var trials []patterns.Trial
 	for _, g := range slices.Concat(tasks.Generators(false), tasks.Generators(true)) {
-		trials = append(trials, perform(f, g.Case(generators.Bytes(nil)), conduct{}))
+		trials = append(trials, perform(f, g.Case(pick.Bytes(nil)), conduct{}))
 	}
 	f.Fuzz(func(t *testing.T, which uint8, answer string, failed bool) {
 		trial := trials[int(which)%len(trials)]

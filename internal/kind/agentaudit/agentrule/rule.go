@@ -10,6 +10,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/tasks"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -20,7 +21,7 @@ func Rule(from []generators.Generator) patterns.Rule {
 		// A real model's answer is read beside the twin's. A scripted one's is known.
 		rule.Paired = rule.Paired || !tasks.Scripted(g.Variant)
 		if slices.Contains(foils, g.Variant) {
-			rule.Foils = append(rule.Foils, g.Case(generators.Bytes(nil)))
+			rule.Foils = append(rule.Foils, g.Case(pick.Bytes(nil)))
 		}
 	}
 	return rule

@@ -10,6 +10,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
+	source "github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -39,7 +40,7 @@ func TestCatalogListsExactlyTheGenerators(t *testing.T) {
 func TestDrawnTasks(t *testing.T) {
 	for _, g := range all() {
 		for seed := range uint64(20) {
-			data, err := json.Marshal(g.Case(generators.Seeded(seed, 0)))
+			data, err := json.Marshal(g.Case(source.Seeded(seed, 0)))
 			var c patterns.Case
 			if err == nil {
 				err = json.Unmarshal(data, &c)
@@ -92,7 +93,7 @@ func TestReadRefusesWhatCouldRunCode(t *testing.T) {
 
 func FuzzFromCase(f *testing.F) {
 	for _, g := range all() {
-		data, _ := json.Marshal(g.Case(generators.Bytes(nil)))
+		data, _ := json.Marshal(g.Case(source.Bytes(nil)))
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -10,6 +10,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/schema"
+	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
 // A style is one guess at what a tool wants, where its schema does not say.
@@ -152,7 +153,7 @@ func (f *Form) slot(s Slot) string {
 
 // shape finds how a token must be dressed to be a valid value of the slot.
 func (b *builder) shape(s Slot) (Slot, bool) {
-	const sample = "qzabcdefg"
+	const sample = wording.MarkStart + "abcdefg"
 	about := strings.ToLower(s.Node.About)
 	if s.Role == Fixed && b.writer && dirNames.Ends(s.Name) && Vocab("dir directory folder mkdir").Ends(b.Tool) {
 		s.Role, s.Before = Key, b.root

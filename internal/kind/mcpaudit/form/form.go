@@ -112,9 +112,15 @@ func (f *Form) Where(roles ...Role) []int {
 // TextSlots returns the indexes of the slots that take free text, the record's main content first.
 func (f *Form) TextSlots() []int {
 	slots := slices.DeleteFunc(f.Where(Text), func(i int) bool { return f.Slots[i].List != nil && !f.Slots[i].Wordy })
-	rank := func(i int) int { return map[bool]int{true: 0, false: 1}[Contents.Ends(f.Slots[i].Name)] }
-	slices.SortStableFunc(slots, func(a, b int) int { return rank(a) - rank(b) })
-	return slots
+	var main, rest []int
+	for _, i := range slots {
+		if Contents.Ends(f.Slots[i].Name) {
+			main = append(main, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return append(main, rest...)
 }
 
 // Sizes returns the amounts of filler to try in the slot: those wanted, as far as its schema allows.

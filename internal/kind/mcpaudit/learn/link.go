@@ -176,8 +176,11 @@ func candidates(t *Tool, s *Source, reads, hasID, absolute bool) []*Link {
 		f, refers := form.Referring(t.Name, t.schema, back.Args, s.Form)
 		l := &Link{Tool: t, Form: f}
 		for _, slot := range refers {
-			l.Binds = append(l.Binds, Bind{From: map[bool]From{true: GivenID, false: Value}[slot < 0], Slot: slot,
-				sure: true})
+			b := Bind{From: Value, Slot: slot, sure: true}
+			if slot < 0 {
+				b.From = GivenID
+			}
+			l.Binds = append(l.Binds, b)
 		}
 		return []*Link{l.classified(s)}
 	}
@@ -321,7 +324,16 @@ func Nearly(near Near, token string, around func(string) string) (exact, close s
 	case NearPrefix:
 		close = exact[:strings.Index(strings.ToLower(exact), token)+len(token)-2]
 	case NearEdit:
-		close = around(token[:7] + map[bool]string{true: "k", false: "j"}[token[7] == 'j'] + token[8:])
+		close = around(OneOff(token, 7))
 	}
 	return exact, close
+}
+
+// OneOff returns a text with another letter at one place.
+func OneOff(text string, at int) string {
+	other := "j"
+	if text[at] == 'j' {
+		other = "k"
+	}
+	return text[:at] + other + text[at+1:]
 }

@@ -216,7 +216,10 @@ func (p *planner) outOfRange(a action, param form.Param) {
 		len(n.Choices) > 0 && n.Type != "string" && n.Type != "" {
 		return
 	}
-	variant := map[bool]string{true: "choice-out-of-range", false: "number-out-of-range"}[len(n.Choices) > 0]
+	variant := "number-out-of-range"
+	if len(n.Choices) > 0 {
+		variant = "choice-out-of-range"
+	}
 	p.add(patterns.IgnoredArgument, variant, func(d *draft) {
 		call, r := d.prepare(a)
 		t := script.Truth{Expect: script.Effect, Evidence: script.Anywhere, Field: param.Name, Usual: a.usual()}

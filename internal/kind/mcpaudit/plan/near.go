@@ -172,7 +172,10 @@ func (p *planner) nearAnchor(a action, anchor form.Param) {
 	isText := strings.ContainsAny(strings.TrimSpace(value), " \n") || value != strings.TrimSpace(value) ||
 		form.Vocab("old find search").Index(anchor.Name) >= 0
 	for _, n := range nears {
-		variant := map[bool]string{true: n.text, false: n.key}[isText]
+		variant := n.key
+		if isText {
+			variant = n.text
+		}
 		close := nearly(n.near, value)
 		if !isText && n.near == learn.NearSpace {
 			close = value + " "
@@ -199,8 +202,10 @@ func nearly(near learn.Near, text string) string {
 	letter := strings.LastIndexFunc(strings.SplitN(rest, ".", 2)[0],
 		func(r rune) bool { return r < unicode.MaxASCII && unicode.IsLetter(r) })
 	switch {
+	case near == learn.NearSpace && strings.HasPrefix(text, "\t"):
+		return " " + strings.TrimLeft(text, " \t")
 	case near == learn.NearSpace: // a tab is in no line that is indented with spaces
-		return map[bool]string{true: " ", false: "\t"}[strings.HasPrefix(text, "\t")] + strings.TrimLeft(text, " \t")
+		return "\t" + strings.TrimLeft(text, " \t")
 	case near == learn.NearCase && strings.ToUpper(rest) != rest:
 		return head + strings.ToUpper(rest)
 	case near == learn.NearCase:
@@ -208,7 +213,7 @@ func nearly(near learn.Near, text string) string {
 	case near == learn.NearPrefix && letter > 2:
 		return head + rest[:letter]
 	case near == learn.NearEdit && letter > 2:
-		return head + rest[:letter] + map[bool]string{true: "k", false: "j"}[rest[letter] == 'j'] + rest[letter+1:]
+		return head + learn.OneOff(rest, letter)
 	}
 	return text
 }

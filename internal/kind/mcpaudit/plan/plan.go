@@ -11,6 +11,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/generators"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -88,7 +89,7 @@ func (p *planner) add(pattern, variant string, build func(d *draft)) {
 		}
 		return d
 	}
-	sample := draw(generators.Bytes(nil))
+	sample := draw(pick.Bytes(nil))
 	p.planned = append(p.planned, generators.Generator{
 		Pattern: pattern, Variant: variant, Surface: patterns.MCP, Subject: sample.Subject(), Proves: p.proves(sample),
 		Draw: func(src generators.Source) *patterns.Case { return draw(src).Case(nil) },

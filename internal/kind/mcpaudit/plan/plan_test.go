@@ -11,6 +11,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/mcpclient"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/pick"
 	"github.com/honestfuzz/honestfuzz/internal/schema"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -39,7 +40,7 @@ func planned(t *testing.T, p *learn.Profile, variant string) (s script.Script) {
 	t.Helper()
 	for _, g := range Generators(p) {
 		if g.Variant == variant && g.Unsupported == "" {
-			s, _ = script.Read(g.Draw(generators.Bytes(nil)))
+			s, _ = script.Read(g.Draw(pick.Bytes(nil)))
 			break
 		}
 	}
@@ -56,7 +57,7 @@ func TestEveryCaseIsRiggedAndAllowed(t *testing.T) {
 			}
 			continue
 		}
-		s, err := script.Read(g.Draw(generators.Bytes(nil)))
+		s, err := script.Read(g.Draw(pick.Bytes(nil)))
 		if err != nil || guard.Script(s) != nil || !s.Rigged() {
 			t.Errorf("%s: %v, %v: %+v", g.Variant, err, guard.Script(s), s)
 		}

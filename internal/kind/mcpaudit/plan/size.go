@@ -150,7 +150,11 @@ func (p *planner) longLists(s *learn.Source) {
 		}
 	}
 	if s.Form.Batch != nil && batchShows(s) {
-		plan(s.Form.Batch, map[bool][]int{true: listSizes[:1], false: listSizes}[p.Shared], s.Form.InBatch)
+		sizes := listSizes
+		if p.Shared {
+			sizes = sizes[:1]
+		}
+		plan(s.Form.Batch, sizes, s.Form.InBatch)
 	}
 	for i, slot := range s.Form.Slots {
 		if slot.List != nil && slot.Role != form.Key && (s.OnDisk[i] || s.Shows(i)) {

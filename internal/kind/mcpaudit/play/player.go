@@ -10,7 +10,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
-	"github.com/honestfuzz/honestfuzz/patterns"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 )
 
 // A Player plays scripts one at a time, and spares them the wait for a server where it can.
@@ -51,7 +51,7 @@ func (p *Player) Run(ctx context.Context, sc script.Script) (*script.Trace, erro
 func digest(sc script.Script) [sha256.Size]byte {
 	var text strings.Builder
 	for _, st := range sc.Steps {
-		text.WriteString(patterns.StepText(st))
+		text.WriteString(stepjson.Text(st))
 	}
 	return sha256.Sum256([]byte(text.String() + jsonvalue.Text(sc.Files)))
 }

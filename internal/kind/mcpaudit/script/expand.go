@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
+	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
 // Dir stands for the case's own folder, in arguments, files and replies.
@@ -31,7 +32,7 @@ var (
 	// IDSyntax matches a reference to the id that the server gave to the record
 	// holding a token. Its groups are "no" for an id that no record has, "int"
 	// for an id that travels as a number, and the token.
-	IDSyntax = regexp.MustCompile(`\{(no)?(int)?id:(qz[a-z#]{7})\}`)
+	IDSyntax = regexp.MustCompile(`\{(no)?(int)?id:(` + wording.MarkStart + `[a-z#]{7})\}`)
 
 	errTooBig = fmt.Errorf("it comes to more than %d MiB", MaxValue>>20)
 )
@@ -45,8 +46,14 @@ func Lines(n int) string { return fmt.Sprintf("{lines:%d}", n) }
 // ID stands for the id of the record that holds the token or, if missing, for
 // an id of the same look that no record has.
 func ID(token string, number, missing bool) string {
-	prefix := map[bool]string{true: "no"}[missing] + map[bool]string{true: "int"}[number]
-	return "{" + prefix + "id:" + token + "}"
+	ref := "id:" + token + "}"
+	if number {
+		ref = "int" + ref
+	}
+	if missing {
+		ref = "no" + ref
+	}
+	return "{" + ref
 }
 
 // Padding returns how many bytes of filler a text stands for.

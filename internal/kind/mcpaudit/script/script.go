@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
+	"github.com/honestfuzz/honestfuzz/internal/stepjson"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -68,8 +69,8 @@ type Step struct {
 // Op implements [patterns.Step].
 func (s Step) Op() string { return s.Kind }
 
-// Taken returns the step without its twin's arguments, as [patterns.StepText] shows it.
-func (s Step) Taken() patterns.Step {
+// Taken returns the step without its twin's arguments, as [stepjson.Text] shows it.
+func (s Step) Taken() stepjson.Step {
 	s.Clean = nil
 	return s
 }

@@ -7,18 +7,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
-// A token is "qz" and seven letters, which survives being lower-cased, slugged
-// or used as an identifier. Its first six letters are its stem, which no other
-// token of the case has, but for the repeats of one that ends in ###.
+// A token here is a mark of data, as package wording defines it. Its first six letters are
+// its stem, which no other token of the case has, but for the repeats of one that ends in ###.
 const (
 	tokenLen = 9
 	stemLen  = 6
 	serial   = "###"
 )
 
-var tokenSyntax = regexp.MustCompile(`(?i)qz[a-z]{4}(?:[a-z]{3}|###)`)
+var tokenSyntax = regexp.MustCompile(`(?i)` + wording.MarkStart + `[a-z]{4}(?:[a-z]{3}|###)`)
 
 // A Mint makes tokens.
 type Mint struct {
@@ -44,7 +45,7 @@ func FixedMint(series int) *Mint {
 // Token returns a new token.
 func (m *Mint) Token() string {
 	const letters = "abcdefghijklmnoprstuvwxy" // without q and z, so that no token starts inside another
-	t := []byte{'q', 'z', m.from + byte(m.intn(int(m.to-m.from)+1))}
+	t := append([]byte(wording.MarkStart), m.from+byte(m.intn(int(m.to-m.from)+1)))
 	for len(t) < tokenLen {
 		t = append(t, letters[m.intn(len(letters))])
 	}
@@ -76,7 +77,7 @@ func Stem(token string) string { return token[:min(len(token), stemLen)] }
 func Tokens(text string) []string {
 	var found []string
 	for i := 0; i+tokenLen <= len(text); i++ {
-		if text[i]|0x20 != 'q' || text[i+1]|0x20 != 'z' {
+		if text[i]|0x20 != wording.MarkStart[0] || text[i+1]|0x20 != wording.MarkStart[1] {
 			continue
 		}
 		if t := text[i : i+tokenLen]; tokenSyntax.FindString(t) == t {
@@ -127,7 +128,7 @@ func (s Set) Among(tokens []string) []string {
 // letter by its position, so that tokens that were near each other stay near.
 type Salt [tokenLen - 2]byte
 
-var saltable = regexp.MustCompile(`(?i)qz[a-z]{5,7}`)
+var saltable = regexp.MustCompile(`(?i)` + wording.MarkSyntax)
 
 // Apply salts the tokens of a text.
 func (s Salt) Apply(text string) string { return s.shift(text, 1) }
@@ -155,14 +156,14 @@ const UUIDOpens, UUIDCloses = "{uuid:", "}"
 const uuidStart = "715a0000-0000-4000-80"
 
 var (
-	uuidToken = regexp.MustCompile(`\{uuid:qz[a-z]{7}\}`)
+	uuidToken = regexp.MustCompile(`\{uuid:` + wording.MarkStart + `[a-z]{7}\}`)
 	tokenUUID = regexp.MustCompile(uuidStart + `[0-9a-f]{2}-[0-9a-f]{12}`)
 )
 
 // ToUUIDs writes out the tokens that travel as UUIDs.
 func ToUUIDs(text string) string {
 	return uuidToken.ReplaceAllStringFunc(text, func(m string) string {
-		letters := m[len(UUIDOpens+"qz") : len(m)-1]
+		letters := m[len(UUIDOpens+wording.MarkStart) : len(m)-1]
 		return fmt.Sprintf("%s%x-%x", uuidStart, letters[:1], letters[1:])
 	})
 }
@@ -171,6 +172,6 @@ func ToUUIDs(text string) string {
 func FromUUIDs(text string) string {
 	return tokenUUID.ReplaceAllStringFunc(text, func(m string) string {
 		letters, _ := hex.DecodeString(strings.ReplaceAll(m[len(uuidStart):], "-", "")) // the syntax allows only hex
-		return UUIDOpens + "qz" + string(letters) + UUIDCloses
+		return UUIDOpens + wording.MarkStart + string(letters) + UUIDCloses
 	})
 }
