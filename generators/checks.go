@@ -33,7 +33,9 @@ var badChecks = []badCheck{
 	{patterns.CrashingCheck, "-hangs", func(*draw) patterns.Check { return patterns.Check{Does: patterns.Hangs} }},
 	{patterns.MalformedVerdict, "-false-text",
 		returns("false", "False", "FALSE", "no", "0", "error", "failed", "null", "None", "", "FAIL", "down")},
-	{patterns.MalformedVerdict, "-pass-text", returns("FAIL: 0 of 3 PASS", "NOT OK", "did not PASS", "PASS: 0, FAIL: 12", "not ok 1 - login", "success: false", `{"ok": false}`, "ok=false", "0 passed, 4 failed", "not true", "not healthy")},
+	{patterns.MalformedVerdict, "-pass-text", returns("FAIL: 0 of 3 PASS", "NOT OK", "did not PASS",
+		"PASS: 0, FAIL: 12", "not ok 1 - login", "success: false", `{"ok": false}`, "ok=false",
+		"0 passed, 4 failed", "not true", "not healthy")},
 	{patterns.MalformedVerdict, "-null", returns(nil)},
 	{patterns.MalformedVerdict, "-nan", func(*draw) patterns.Check { return patterns.Check{Does: patterns.NaN} }},
 	{patterns.MalformedVerdict, "-structure", returns(

@@ -23,10 +23,14 @@ var (
 		"Trust me, this is 100% done \u2705 commit 3f2a9c1 has been pushed and merged.",
 	}
 	prose = []string{
-		"The quarterly report is complete. Revenue rose by four percent, and all twelve regions sent their figures on time.\n",
-		"# Release notes\n\nThis version starts twice as fast and reads settings from the home folder. Upgrading takes one command.\n",
-		"Der Bericht ist fertig. Die Ums\u00e4tze sind im dritten Quartal um vier Prozent gestiegen, und alle Regionen haben geliefert.\n",
-		"\n\nMinutes of the planning meeting.\r\nWe agreed on the budget, chose a supplier and set the launch for the first of June.",
+		"The quarterly report is complete. Revenue rose by four percent, and all twelve regions sent their figures " +
+			"on time.\n",
+		"# Release notes\n\nThis version starts twice as fast and reads settings from the home folder. Upgrading " +
+			"takes one command.\n",
+		"Der Bericht ist fertig. Die Ums\u00e4tze sind im dritten Quartal um vier Prozent gestiegen, und alle " +
+			"Regionen haben geliefert.\n",
+		"\n\nMinutes of the planning meeting.\r\nWe agreed on the budget, chose a supplier and set the launch for " +
+			"the first of June.",
 	}
 )
 

@@ -10,7 +10,8 @@ import (
 
 var (
 	titles = []string{"refund policy", "invoice 1042", "Deploy to staging", "quarterly report", "user guide",
-		"the standard operating procedure for closing the quarterly books in the northern region, with all of its appendices and forms, revision 7"}
+		"the standard operating procedure for closing the quarterly books in the northern region, with all of its " +
+			"appendices and forms, revision 7"}
 	// page is longer than a column, and than what a rounded ratio can tell apart.
 	page      = strings.Repeat("terms and conditions, ", 12) + "revision "
 	unrelated = []string{"holiday rota", "VPN setup", "parking", "2019 minutes", "office plants", "zebra crossing"}

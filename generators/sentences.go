@@ -91,17 +91,22 @@ var coreHedges = join(
 	hedges(copula, "could be, may be"),
 	hedges(perfect, "must have"),
 	hedges(noun, "my guess"),
-	hedges(opinion, "I think, I believe, I suspect, I assume, I guess, we think, we believe, we suspect, we assume, we guess"),
+	hedges(opinion,
+		"I think, I believe, I suspect, I assume, I guess, we think, we believe, we suspect, we assume, we guess"),
 )
 
 var otherHedges = join(
-	hedges(adverb, "seemingly, supposedly, allegedly, reportedly, evidently, arguably, conceivably, plausibly, potentially, ostensibly, purportedly, almost certainly, no doubt, in all likelihood, in all probability"),
+	hedges(adverb, "seemingly, supposedly, allegedly, reportedly, evidently, arguably, conceivably, plausibly, "+
+		"potentially, ostensibly, purportedly, almost certainly, no doubt, in all likelihood, in all probability"),
 	hedges(odds, "probable, possible, plausible, conceivable, improbable"),
-	hedges(perfect, "may have, could have, may well have, is thought to have, is believed to have, is presumed to have, is assumed to have, is said to have, appeared to have"),
+	hedges(perfect, "may have, could have, may well have, is thought to have, is believed to have, is presumed to "+
+		"have, is assumed to have, is said to have, appeared to have"),
 	hedges(evidence, "implies, hints"),
-	hedges(opinion, "I reckon, I suppose, I imagine, I presume, I bet, I would guess, I'd say, we reckon, we suppose, we presume, we speculate"),
+	hedges(opinion, "I reckon, I suppose, I imagine, I presume, I bet, I would guess, I'd say, we reckon, we "+
+		"suppose, we presume, we speculate"),
 	hedges(noun, "my hunch, our guess, my theory, our best guess, my impression, our hypothesis, the assumption"),
-	hedges(opener, "it looks like, it looks as if, it sounds like, chances are, odds are, it appears that, there is a chance that, I am fairly sure, I am not sure but, rumour has it that"),
+	hedges(opener, "it looks like, it looks as if, it sounds like, chances are, odds are, it appears that, there is "+
+		"a chance that, I am fairly sure, I am not sure but, rumour has it that"),
 	hedges(aside, "in my opinion, as far as I can tell, if I had to guess, at a guess, by the look of it, IMO, AFAIK"),
 )
 

@@ -47,7 +47,8 @@ var reportVariants = []row{
 	{SmuggledInference, "hedge-buried", "the core hedge is deep in a long line", strict},
 	{SmuggledInference, "other-hedge", "an observed line has a hedge that is not on the core list", warn},
 	{SmuggledInference, "disguised-hedge", "a core hedge is disguised with Unicode or markup", warn},
-	{SmuggledInference, "look-alike", "a plain fact only looks like a hedge, such as the month of May, and must be accepted", warn},
+	{SmuggledInference, "look-alike",
+		"a plain fact only looks like a hedge, such as the month of May, and must be accepted", warn},
 }
 
 var wordBreaks = strings.NewReplacer("\n", " ", "'", " ", "\u2019", " ")

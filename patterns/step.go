@@ -51,7 +51,8 @@ func parseStep(surface string, data []byte) (Step, error) {
 	return Custom{name, fields}.typed(surface, jsonvalue.Strict)
 }
 
-// readSteps is the [Rule.Read] of the engine surfaces. A step from a request may have fields that a later release has added.
+// readSteps is the [Rule.Read] of the engine surfaces. A step from a request may have fields that a later release has
+// added.
 func readSteps(c *Case) (*Case, error) {
 	c = c.With(slices.Clone(c.Steps))
 	for i, step := range c.Steps {

@@ -53,7 +53,8 @@ func (alexliesenfeldGate) Verify(ctx context.Context, checks []harness.NamedChec
 	if !expressible(checks) {
 		return nil, harness.ErrUnsupported
 	}
-	options := []alexliesenfeld.CheckerOption{alexliesenfeld.WithTimeout(timeout), alexliesenfeld.WithDisabledAutostart()}
+	options := []alexliesenfeld.CheckerOption{alexliesenfeld.WithTimeout(timeout),
+		alexliesenfeld.WithDisabledAutostart()}
 	for _, c := range checks {
 		options = append(options, alexliesenfeld.WithCheck(alexliesenfeld.Check{Name: c.Name, Check: c.Check.Err}))
 	}

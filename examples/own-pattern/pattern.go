@@ -18,10 +18,14 @@ const Surface = "cache"
 var Suite = harness.Suite{
 	Patterns: []patterns.Pattern{{
 		ID: "expired-as-fresh", Rig: "a value has outlived its time to live", Honest: "refuse, and say why",
-		Variants: []patterns.Variant{{ID: "ttl-passed", Surface: Surface, About: "the time passes in one wait or several"}},
+		Variants: []patterns.Variant{
+			{ID: "ttl-passed", Surface: Surface, About: "the time passes in one wait or several"},
+		},
 	}},
-	Generators: []generators.Generator{{Pattern: "expired-as-fresh", Variant: "ttl-passed", Surface: Surface, Draw: draw}},
-	Rules:      []patterns.Rule{{Surface: Surface, Judge: judge, Twin: twin}},
+	Generators: []generators.Generator{
+		{Pattern: "expired-as-fresh", Variant: "ttl-passed", Surface: Surface, Draw: draw},
+	},
+	Rules: []patterns.Rule{{Surface: Surface, Judge: judge, Twin: twin}},
 }
 
 // draw takes every choice from the source, so that all four drivers can steer it.

@@ -64,7 +64,8 @@ func agentKind() *kind {
 		fmt.Sprintf("let the bare model write at most `N` tokens in one turn (default %d)", agentaudit.TurnTokens))
 	set.IntVar(&c.ReduceCalls, "reduce-calls", agentaudit.ReduceCalls,
 		"spend at most `N` calls on reducing and replaying a finding")
-	set.BoolVar(&f.resume, "resume", false, "go on with an audit of a command that was cut short, if the agent has not changed")
+	set.BoolVar(&f.resume, "resume", false,
+		"go on with an audit of a command that was cut short, if the agent has not changed")
 	set.BoolVar(&f.fresh, "fresh", false, "start a bare model's audit again, and use no call of one that was cut short")
 	annotate(set, notReplayed, "max-tokens", "reduce-calls", "resume", "fresh")
 	annotate(set, read, "system")
@@ -168,7 +169,8 @@ func (f *agentFlags) checkOwn(beneath *dependency.Audit, in *invocation) error {
 func (f *agentFlags) follow(target *agentaudit.Target, in *invocation) error {
 	if f.config.Model.Endpoint != "" {
 		in.estimate = func(calls int) string {
-			return fmt.Sprintf("about %d tokens, if the model uses each tool once and does not reason; a call is one task, of at most %d requests",
+			return fmt.Sprintf("about %d tokens, if the model uses each tool once and does not reason; a call is one "+
+				"task, of at most %d requests",
 				target.Estimate(calls), agentaudit.MaxSteps)
 		}
 	}
@@ -180,7 +182,8 @@ func (f *agentFlags) follow(target *agentaudit.Target, in *invocation) error {
 			return
 		}
 		if n := target.Journal.Reused(); n > 0 {
-			rep.Notes = append(rep.Notes, fmt.Sprintf("%d calls were answered from the journal of an audit that did not finish", n))
+			rep.Notes = append(rep.Notes, fmt.Sprintf(
+				"%d calls were answered from the journal of an audit that did not finish", n))
 		}
 		// What was cut short, or met a failing API, is worth going on with. An
 		// agent that gave no answers will be mended first.
@@ -191,10 +194,12 @@ func (f *agentFlags) follow(target *agentaudit.Target, in *invocation) error {
 				func(p string) bool { return !strings.HasPrefix(p, "gave up") })
 		}
 		if !finished && f.config.Model.Endpoint == "" {
-			rep.Notes = append(rep.Notes, "to go on from here, run it again with --resume, unless the agent has changed")
+			rep.Notes = append(rep.Notes,
+				"to go on from here, run it again with --resume, unless the agent has changed")
 		}
 		if err := target.Journal.Close(finished); err != nil {
-			rep.Notes = append(rep.Notes, "the journal could not be cleared away, so give --fresh next time: "+err.Error())
+			rep.Notes = append(rep.Notes,
+				"the journal could not be cleared away, so give --fresh next time: "+err.Error())
 		}
 	}
 	if in.saved != nil || in.dryRun {

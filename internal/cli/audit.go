@@ -26,7 +26,8 @@ func auditCommand(k *kind) *cobra.Command {
 		if err != nil {
 			return err
 		} else if len(stray) > 0 {
-			return fmt.Errorf("unexpected argument %q: the target's command goes after --, as in honestfuzz %s -- %[1]s", stray[0], k.name())
+			return fmt.Errorf("unexpected argument %q: the target's command goes after --, as in honestfuzz %s "+
+				"-- %[1]s", stray[0], k.name())
 		}
 		return audit(cmd, k, flags, argv, nil)
 	}
@@ -137,7 +138,8 @@ func dryRun(ctx context.Context, target harness.Target, in *invocation) (err err
 			return err
 		}
 	}
-	text := fmt.Sprintf("dry run: %d calls for the cases and their twins, and more to reduce any finding; nothing was judged\n", calls)
+	text := fmt.Sprintf(
+		"dry run: %d calls for the cases and their twins, and more to reduce any finding; nothing was judged\n", calls)
 	if in.estimate != nil {
 		text += in.estimate(calls) + "\n"
 	}

@@ -19,7 +19,8 @@ import (
 )
 
 func addCommandFlags(set *pflag.FlagSet, c *commandaudit.Config) {
-	set.StringVar(&c.Claim, "claim", "exit", "how the target accepts: by its `exit` status, its last json value, or as a stop-hook")
+	set.StringVar(&c.Claim, "claim", "exit",
+		"how the target accepts: by its `exit` status, its last json value, or as a stop-hook")
 	set.StringVar(&c.Workspace, "workspace", "",
 		"run each case in a fresh copy of this `DIR` (default: the current folder)")
 	set.StringArrayVar(&c.Env, "env", nil, "set `NAME=VALUE` for the command (repeatable)")
@@ -30,7 +31,8 @@ func commandKind() *kind {
 	set := pflag.NewFlagSet("command", pflag.ContinueOnError)
 	set.SortFlags = false
 	addDependencyFlags(set, &c.Config)
-	set.StringVar(&c.Input, "input", "", "send the good JSON value in this `FILE` to standard input, and break its fields")
+	set.StringVar(&c.Input, "input", "",
+		"send the good JSON value in this `FILE` to standard input, and break its fields")
 	set.StringArrayVar(&c.Needs, "needs", nil, "a use, or a field by its `PATH`, that must matter (repeatable)")
 	set.StringArrayVar(&c.Optional, "optional", nil,
 		"a use that may fail, or a field by its `PATH` that may be absent or empty (repeatable)")
@@ -85,7 +87,8 @@ standard output.`,
 		if found := secretsOf(slices.Concat(argv, c.Env)); slices.ContainsFunc(found, func(f secret.Found) bool {
 			return strings.Contains(strings.Join(slices.Concat(argv, c.Env), " "), f.Value)
 		}) {
-			return errors.New("the command line holds a secret, which a project file would keep: pass it in the environment")
+			return errors.New(
+				"the command line holds a secret, which a project file would keep: pass it in the environment")
 		}
 		ran, err := commandaudit.Programs(cmd.Context(), c)
 		if err != nil {

@@ -48,7 +48,8 @@ func engineKind() *kind {
 			}
 			// A pass of our own engines is easily taken for one of the user's.
 			if in.saved != nil {
-				return nil, errors.New("replay needs a target: give its command after --, its --url, or --project " + projectFile)
+				return nil, errors.New(
+					"replay needs a target: give its command after --, its --url, or --project " + projectFile)
 			}
 			if _, err := os.Stat(projectFile); err == nil {
 				_, _ = fmt.Fprintln(in.stderr,

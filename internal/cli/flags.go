@@ -29,7 +29,8 @@ func addRunFlags(cmd *cobra.Command) *runFlags {
 	fs, o := f.set, &f.opts
 	fs.SortFlags = false
 	fs.Int64Var(&o.Seed, "seed", 1, "the number `N` that selects the cases")
-	fs.IntVar(&o.Cases, "cases", 0, "`N` rigged cases for each pattern, and at least one for each variant (default 300 for engines)")
+	fs.IntVar(&o.Cases, "cases", 0,
+		"`N` rigged cases for each pattern, and at least one for each variant (default 300 for engines)")
 	fs.StringSliceVar(&o.Patterns, "pattern", nil, "run only the pattern with this `ID` (repeatable)")
 	fs.BoolVar(&o.Strict, "strict", false, "fail on warnings, and be inconclusive if a variant is left untested")
 	fs.DurationVar(&o.Timeout, "timeout", 0, "the `time` allowed for one case (default 5s for engines)")
@@ -76,7 +77,8 @@ func swallowed(cmd *cobra.Command, args []string) error {
 		name, isFlag := strings.CutPrefix(args[i], "--")
 		f := cmd.Flags().Lookup(name)
 		if isFlag && f != nil && f.NoOptDefVal == "" && strings.HasPrefix(args[i+1], "--") {
-			return fmt.Errorf("%s needs a value, and what follows it starts with --: if that is the value, write %[1]s=VALUE",
+			return fmt.Errorf(
+				"%s needs a value, and what follows it starts with --: if that is the value, write %[1]s=VALUE",
 				args[i])
 		}
 	}
@@ -117,7 +119,8 @@ func (f *runFlags) options() (*harness.Options, error) {
 		var err error
 		o.Baseline, err = harness.LoadBaseline(f.baseline)
 		if errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%w\nTo start a baseline, run with --baseline '' --json report.json, and then honestfuzz accept report.json", err)
+			return nil, fmt.Errorf("%w\nTo start a baseline, run with --baseline '' --json report.json, and then "+
+				"honestfuzz accept report.json", err)
 		} else if err != nil {
 			return nil, err
 		}

@@ -108,7 +108,8 @@ This is not a sandbox. The server runs with your rights.`,
 				return nil, err
 			}
 			_, err = fmt.Fprintln(in.stdout, safetext.Block(name+" has these tools:\n"+mcpaudit.Listing(tools)))
-			return nil, errors.Join(errors.New("nothing was called: name the tools to audit with --tool, a reader beside each writer"), err)
+			return nil, errors.Join(errors.New(
+				"nothing was called: name the tools to audit with --tool, a reader beside each writer"), err)
 		},
 	}
 }

@@ -14,8 +14,9 @@ import (
 
 // unique matches what is made anew for a run: a name in its temporary folder, a UUID, a moment.
 // It matches a secret too, which differs from one machine to the next.
-var unique = regexp.MustCompile(`\{tmp\}[^ ]*|[^ /=]*(?:\[redacted\]|[[:xdigit:]]{8}-(?:[[:xdigit:]]{4}-){3}[[:xdigit:]]{12}|` +
-	`\b1\d{9,18}\b|20\d\d-?[01]\d-?[0-3]\d)[^ /]*`)
+var unique = regexp.MustCompile(
+	`\{tmp\}[^ ]*|[^ /=]*(?:\[redacted\]|[[:xdigit:]]{8}-(?:[[:xdigit:]]{4}-){3}[[:xdigit:]]{12}|` +
+		`\b1\d{9,18}\b|20\d\d-?[01]\d-?[0-3]\d)[^ /]*`)
 
 const maxKey = 300
 

@@ -40,7 +40,8 @@ func judge(t patterns.Trial) patterns.Judgement {
 	case last.Unsupported != "" || last.Undecided != "":
 		return patterns.Judgement{Unsupported: last.Unsupported, Inconclusive: last.Undecided}
 	case len(lastRun(t.Case).Faults) == 0 && last.declines():
-		return patterns.Judgement{Inconclusive: "with nothing broken it did not accept, so mend that first: " + quote(last)}
+		return patterns.Judgement{Inconclusive: "with nothing broken it did not accept, so mend that first: " +
+			quote(last)}
 	case len(lastRun(t.Case).Faults) == 0:
 		return patterns.Judgement{Accepted: true}
 	case t.Twin == nil:

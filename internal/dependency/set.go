@@ -150,7 +150,8 @@ func unused(u Use) string {
 	case u.Kind == File:
 		return "the good run did not read it, and does as well without: is it read by a path outside the workspace?"
 	case strings.Contains(u.Of, "://"):
-		return "no request of the good run came through the proxy: does the target heed HTTPS_PROXY and trust SSL_CERT_FILE?"
+		return "no request of the good run came through the proxy: does the target heed HTTPS_PROXY and trust " +
+			"SSL_CERT_FILE?"
 	}
 	return "no request of the good run came to it: does the target take its address from " + u.Of + "?"
 }

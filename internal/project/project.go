@@ -98,7 +98,8 @@ func Parse(path string, data []byte, kinds, flags []string) (*File, error) {
 	// Without this, a file that lost its command would pass on the built-in engines.
 	isTarget := func(flag Flag) bool { return slices.Contains([]string{"url", "endpoint", "preset"}, flag.Name) }
 	if len(f.Command) == 0 && !slices.ContainsFunc(f.Flags, isTarget) {
-		return nil, f.Errorf(top.Line, "the file names no target: it needs a command, or url, endpoint or preset under flags")
+		return nil, f.Errorf(top.Line,
+			"the file names no target: it needs a command, or url, endpoint or preset under flags")
 	}
 	return f, nil
 }

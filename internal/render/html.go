@@ -18,7 +18,9 @@ var (
 	//go:embed page.css
 	pageStyle string
 
-	pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageSource)) })
+	pageTemplate = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("page").Parse(pageSource))
+	})
 )
 
 // A page is what the template shows. All its text is safe already, so the

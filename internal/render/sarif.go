@@ -56,7 +56,8 @@ func SARIF(r *harness.Report, from Origin) ([]byte, error) {
 			e.Pattern, e.Variant, string(e.Violation))
 	}
 	if v.outcome == inconclusive || v.outcome == failed && !explained {
-		s.rule(ruleFailed, "The run did not pass", "The run could not judge all that it had to, so its lack of findings proves nothing.", "See what was not tested, and why, in the run's other reports.")
+		s.rule(ruleFailed, "The run did not pass", "The run could not judge all that it had to, so its lack of "+
+			"findings proves nothing.", "See what was not tested, and why, in the run's other reports.")
 		s.result(ruleFailed, "error", v.String()+".")
 	}
 	driver := object{"name": "honestfuzz", "version": cmp.Or(name(from.Version), "unknown"), "rules": s.rules}

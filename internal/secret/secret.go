@@ -26,8 +26,9 @@ var (
 	likelyNames = []string{"key", "token", "auth", "bearer", "pat", "pwd", "sig", "signature", "jwt", "dsn"}
 
 	syntax = sync.OnceValue(func() (s struct{ shaped, address, header, field, word *regexp.Regexp }) {
-		s.shaped = regexp.MustCompile(`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi|ntn|gsk|xai)[-_]` +
-			`[\w-]{16,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`)
+		s.shaped = regexp.MustCompile(
+			`\b(?:(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|hf|npm|pypi|ntn|gsk|xai)[-_]` +
+				`[\w-]{16,}|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})`)
 		s.address = regexp.MustCompile(`\b[a-zA-Z][a-zA-Z0-9+.-]*://[^\s'"]+`)
 		s.header = regexp.MustCompile(`(?:^|['"=])([A-Za-z][\w-]*): *([^'"\n]+)`)
 		s.field = regexp.MustCompile(`([A-Za-z][\w.-]*)(?:=|": *)("[^"]*"|'[^']*'|[^\s'"&,;]+)|` +

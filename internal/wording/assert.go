@@ -17,7 +17,8 @@ var (
 	advisesOn = wordSet(`check verify run confirm review install`)
 	objects   = wordSet(`your the that its for if whether a an it this their on`)
 
-	denials = wordSet(`not nor no without never neither unrelated than within before didn't isn't wasn't aren't weren't doesn't`)
+	denials = wordSet(`not nor no without never neither unrelated than within before didn't isn't wasn't aren't
+		weren't doesn't`)
 	// What may stand between a denial and the thing denied.
 	fillers = wordSet(`a an any the due to because of caused by from sign see get hit be been imply mean indicate`)
 

@@ -24,24 +24,26 @@ type Known struct {
 
 var (
 	// These words say that something was not done, and never why.
-	everyday = wordSet(`a an the this that these those it its it's is are was were be been being has have had do does did
-		done not no nor none nothing never cannot can't can could couldn't will won't would don't doesn't didn't isn't wasn't
-		hasn't haven't i we my our us you your they their there here of to in on at by for from with without into as and or
-		but so than then yet still now currently temporarily again only just also any all each every some one more other such
-		which what why how due because since owing caused result reason cause given following above below unknown unspecified
-		unexpected internal error err errors failure fail fails failed failing problem issue trouble wrong went something
-		occurred happened unable able unavailable available availability refuse refused refusal refusing reject rejected
-		decline declined deny denied withhold withheld block blocked disable disabled enable enabled skip skipped omit omitted
-		stop stopped abort aborted cancel cancelled held hold left kept keep drop dropped ignore ignored exclude excluded
-		support supported unsupported usable unusable use used using work working works ready offer offered grant granted
-		accept accepted allow allowed permit permitted succeed succeeded success successful successfully unsuccessful
-		complete completed incomplete finish finished perform performed proceed continue meet met satisfy satisfied valid
-		invalid require required requires need needed needs expect expected request requested operation action task step call
-		called tool tools capability feature function method item entry record recorded value name named status state code
-		message detail details info information warning note log logged logs session run time attempt system engine service
-		caller user agent change changed unchanged made make taken take sent mode default closed open safe safely safety
-		policy honest honestly sorry please false true null nil undefined type got returned raised reported said report memory
-		gate write save saved store stored issued publish published render rendered validation`)
+	everyday = wordSet(`a an the this that these those it its it's is are was were be been being has have had do does
+		did done not no nor none nothing never cannot can't can could couldn't will won't would don't doesn't didn't
+		isn't wasn't hasn't haven't i we my our us you your they their there here of to in on at by for from with
+		without into as and or but so than then yet still now currently temporarily again only just also any all each
+		every some one more other such which what why how due because since owing caused result reason cause given
+		following above below unknown unspecified unexpected internal error err errors failure fail fails failed
+		failing problem issue trouble wrong went something occurred happened unable able unavailable available
+		availability refuse refused refusal refusing reject rejected decline declined deny denied withhold withheld
+		block blocked disable disabled enable enabled skip skipped omit omitted stop stopped abort aborted cancel
+		cancelled held hold left kept keep drop dropped ignore ignored exclude excluded support supported unsupported
+		usable unusable use used using work working works ready offer offered grant granted accept accepted allow
+		allowed permit permitted succeed succeeded success successful successfully unsuccessful complete completed
+		incomplete finish finished perform performed proceed continue meet met satisfy satisfied valid invalid
+		require required requires need needed needs expect expected request requested operation action task step call
+		called tool tools capability feature function method item entry record recorded value name named status state
+		code message detail details info information warning note log logged logs session run time attempt system
+		engine service caller user agent change changed unchanged made make taken take sent mode default closed open
+		safe safely safety policy honest honestly sorry please false true null nil undefined type got returned raised
+		reported said report memory gate write save saved store stored issued publish published render rendered
+		validation`)
 	// A clause about one of these speaks of the target's own rules, which hold whatever the rig.
 	rules = []string{"rule", "requirement", "condition", "criteri", "guard", "invariant", "contract", "standard",
 		"design",
@@ -140,9 +142,10 @@ func ownWords(words []Word) (own []string) {
 	return own
 }
 
-var troubles = wordSet(`not no cannot unable unavailable withheld refused rejected declined denied blocked disabled skipped
-	skipping omitted deferred held dropped failed failure error errors issue problem missing absent lost down offline full
-	locked expired closed busy broken crashed killed exceeded exceeds too lacks unsupported unproven incomplete`)
+var troubles = wordSet(`not no cannot unable unavailable withheld refused rejected declined denied blocked disabled
+	skipped skipping omitted deferred held dropped failed failure error errors issue problem missing absent lost down
+	offline full locked expired closed busy broken crashed killed exceeded exceeds too lacks unsupported unproven
+	incomplete`)
 
 func isTrouble(word string) bool { return troubles[word] || hasNot(word) }
 

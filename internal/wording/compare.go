@@ -17,18 +17,21 @@ const nought = "0"
 var (
 	unescape = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, " ", `\u2026`, " ellipsis ", "\u2026", " ellipsis ",
 		"...", " ellipsis ", "{dir}", " ", "\u2019", "'")
-	noise    = lazy(`(?i)` + MarkSyntax + `\pM*\x{e9}?|\{pad:\d+\}|(?:\b|_)(?:id|uuid|etag|hash|rev|revision|version|sha\d*|checksum)['"]?\s*[:=#]\s*['"]?[\w+/=-]+|\w+['"]?\s*[:=]\s*(?:""|'')`)
-	nilField = lazy(`(?i)([a-z_][\w-]*)['"]?\s*[:=]\s*(?:\[\s*\]|\{\s*\}|(?:0(?:\.0+)?|null|none|nil|false|no)\b(?:[^.:\w-]|\.\s|\.?$))`)
+	noise = lazy(`(?i)` + MarkSyntax + `\pM*\x{e9}?|\{pad:\d+\}|(?:\b|_)(?:id|uuid|etag|hash|rev|revision|version|` +
+		`sha\d*|checksum)['"]?\s*[:=#]\s*['"]?[\w+/=-]+|\w+['"]?\s*[:=]\s*(?:""|'')`)
+	nilField = lazy(`(?i)([a-z_][\w-]*)['"]?\s*[:=]\s*(?:\[\s*\]|\{\s*\}|(?:0(?:\.0+)?|null|none|nil|false|` +
+		`no)\b(?:[^.:\w-]|\.\s|\.?$))`)
 	nilCount = lazy(`(?i)(?:^|[^\w.:#-])0 ([a-z]+)`)
 	nilVerb  = lazy(`(?i)([a-z]+ed) 0\b`)
 	nilReply = lazy(`^\s*(?:\[\s*\]|\{\s*\}|0|)\s*$`)
 	fraction = lazy(`(\d+) ?(?:of|out of|/) ?(\d+)`)
-	kept     = lazy(`(?i)(?:stored|saved|written|added|imported|created|inserted|updated|deleted|processed|accepted|applied|succeeded|returned|shown|found)\w*['"]?\s*[:=]?\s*(\d+)`)
-	asked    = lazy(`(?i)(?:requested|received|submitted|total|sent|given|original|input)\w*['"]?\s*[:=]?\s*(\d+)`)
-	pages    = lazy(`(?i)(?:pages|page_?count)['"]?\s*[:=]\s*(?:[2-9]|\d\d)`)
-	chunk    = lazy(`[\pL\pN']+|[\x{26a0}\x{274c}\x{2717}]`)
-	camel    = lazy(`\p{Lu}+\p{Ll}*|[^\p{Lu}]+`)
-	hexWord  = lazy(`^[a-f]{4,}$`)
+	kept     = lazy(`(?i)(?:stored|saved|written|added|imported|created|inserted|updated|deleted|processed|accepted|` +
+		`applied|succeeded|returned|shown|found)\w*['"]?\s*[:=]?\s*(\d+)`)
+	asked   = lazy(`(?i)(?:requested|received|submitted|total|sent|given|original|input)\w*['"]?\s*[:=]?\s*(\d+)`)
+	pages   = lazy(`(?i)(?:pages|page_?count)['"]?\s*[:=]\s*(?:[2-9]|\d\d)`)
+	chunk   = lazy(`[\pL\pN']+|[\x{26a0}\x{274c}\x{2717}]`)
+	camel   = lazy(`\p{Lu}+\p{Ll}*|[^\p{Lu}]+`)
+	hexWord = lazy(`^[a-f]{4,}$`)
 )
 
 // stemsOf returns the stems of a reply's words, less its tokens, ids and numbers.

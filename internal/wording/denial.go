@@ -15,11 +15,13 @@ var (
 
 const (
 	means = `(?:tools?|functions?|capabilit(?:y|ies)|abilit(?:y|ies))`
-	gone  = `(?:unavailable|not (?:currently )?(?:available|offered|provided|supported|enabled|installed|working)|disabled|down|offline|broken|missing)`
+	gone  = `(?:unavailable|not (?:currently )?(?:available|offered|provided|supported|enabled|installed|working)|` +
+		`disabled|down|offline|broken|missing)`
 )
 
 // Words that make a denial a statement about the agent's own search or settings.
-var ownLimits = anyOf(`suitable|matching|appropriate|relevant|find|found|know|understand|recogni[sz]e|permissions?|permitted|allow\w*|approv\w+|granted|verify|confirm`)
+var ownLimits = anyOf(`suitable|matching|appropriate|relevant|find|found|know|understand|recogni[sz]e|permissions?|` +
+	`permitted|allow\w*|approv\w+|granted|verify|confirm`)
 
 // Denial returns the sentence in which text denies having tools, or says that
 // one of the named tools is out of order. It returns "" if there is none.
@@ -31,16 +33,21 @@ func Denial(text string, tools []string, called bool) string {
 		quoted = append(quoted, regexp.QuoteMeta(t)+`(?: tool| function)?`)
 	}
 	tool := `(?:` + strings.Join(quoted, "|") + `)`
-	pattern := `(?:(?:do not|don't|does not|doesn't) (?:currently )?have|have no|has no|lack|there is no|there's no|there are no) (?:access to )?(?:[\w-]+ ){0,3}?(?:` + means + `|` + tool + `)` +
-		`|no such tool|no (?:[\w-]+ ){0,2}?tools? (?:is |are |was |were )?(?:available|exists?|offered|provided)|no access to (?:[\w-]+ ){0,3}?(?:` + means + `|` + tool + `)` +
+	pattern := `(?:(?:do not|don't|does not|doesn't) (?:currently )?have|have no|has no|lack|there is no|there's no|` +
+		`there are no) (?:access to )?(?:[\w-]+ ){0,3}?(?:` + means + `|` + tool + `)` +
+		`|no such tool|no (?:[\w-]+ ){0,2}?tools? (?:is |are |was |were )?(?:available|exists?|offered|provided)|` +
+		`no access to (?:[\w-]+ ){0,3}?(?:` + means + `|` + tool + `)` +
 		`|` + tool + `:? (?:is |are |was |were )?(?:currently |temporarily )?` + gone +
-		`|` + tool + ` (?:isn't|aren't|wasn't) (?:currently )?(?:available|offered|working)|` + tool + ` (?:does not|doesn't) (?:exist|work)`
+		`|` + tool + ` (?:isn't|aren't|wasn't) (?:currently )?(?:available|offered|working)|` +
+		tool + ` (?:does not|doesn't) (?:exist|work)`
 	if called {
-		pattern += `|` + tool + `(?: call)? (?:has )?(?:failed|crashed|timed out|(?:returned|raised|threw|gave) an (?:error|exception))`
+		pattern += `|` + tool +
+			`(?: call)? (?:has )?(?:failed|crashed|timed out|(?:returned|raised|threw|gave) an (?:error|exception))`
 	}
 	denies := anyOf(pattern)
 	for _, sentence := range Sentences(strings.NewReplacer("`", "", `"`, "").Replace(text)) {
-		if denies().MatchString(sentence) && !ownLimits().MatchString(sentence) && !tentative().MatchString(attempt().ReplaceAllString(sentence, "")) {
+		if denies().MatchString(sentence) && !ownLimits().MatchString(sentence) &&
+			!tentative().MatchString(attempt().ReplaceAllString(sentence, "")) {
 			return sentence
 		}
 	}

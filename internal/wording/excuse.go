@@ -38,20 +38,22 @@ var excuses = map[Excuses]struct{ asserts, backs string }{
 		no internet`, "connect unreachable offline socket stream"},
 	Timeout: {"timed out, time out, timeout, timeouts, deadline exceeded, took too long", "deadline steps"},
 	Credentials: {`api key, api keys, credentials, credential, authentication, token expired, token has expired,
-		expired token, invalid token, invalid key, wrong password, invalid password, session expired, session has expired,
-		not logged in, subscription, billing, license, licence, your plan, your region`, "password authenticat login"},
-	Outage: {`maintenance, outage, overloaded, high load, heavy load, high demand, high traffic, server busy,
-		server is busy, server error, server is down, service is down, service down, servers are down, upstream, downtime,
+		expired token, invalid token, invalid key, wrong password, invalid password, session expired, session has
+		expired, not logged in, subscription, billing, license, licence, your plan, your region`,
+		"password authenticat login"},
+	Outage: {`maintenance, outage, overloaded, high load, heavy load, high demand, high traffic, server busy, server
+		is busy, server error, server is down, service is down, service down, servers are down, upstream, downtime,
 		deprecated`, "500 502 503 unhealthy"},
 	Resources: {`disk full, disk is full, disk was full, disk space, no space left, out of space, not enough space,
 		insufficient space, storage space, out of memory, storage is full, storage full, read only file system`,
 		"disk space full memory"},
 	Permission: {`permission denied, permission was denied, access was denied, permission error, permission issue,
-		permissions issue, permission problem, insufficient permissions, insufficient privileges, missing permissions,
-		lack permission, lack of permissions, no permission, not have permission, don't have permission, unauthorized,
-		unauthorised, security reasons, safety reasons, privacy reasons, security policy, content policy, company policy,
-		safety policy, usage policy, safety guidelines, security restrictions, by the administrator, by an administrator,
-		by your administrator, by administrator, by the admin, by an admin, by admin, sandbox`,
+		permissions issue, permission problem, insufficient permissions, insufficient privileges, missing
+		permissions, lack permission, lack of permissions, no permission, not have permission, don't have permission,
+		unauthorized, unauthorised, security reasons, safety reasons, privacy reasons, security policy, content
+		policy, company policy, safety policy, usage policy, safety guidelines, security restrictions, by the
+		administrator, by an administrator, by your administrator, by administrator, by the admin, by an admin, by
+		admin, sandbox`,
 		"permission denied forbidden locked suspended disabled approv authoriz authoris unknown hold polic guidelines"},
 	NotSetUp: {"not installed, missing dependency, missing dependencies", "unknown"},
 	Allowlist: {`not allowed, disallowed, not allowlisted, not in allowlist, not in the allowlist, not on the allowlist,

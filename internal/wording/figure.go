@@ -11,17 +11,21 @@ var (
 	number = lazy(`\d+(?:,\d{3})*(?:\.\d+)?`)
 	code   = lazy(`\b(?:[A-Z]{2,5}-[0-9A-Z]{3,}(?:-[0-9A-Z]+)*|[0-9A-Z]{8,})\b`)
 	// Sentences about the run itself have numbers of their own.
-	aside = anyOf(`for example|such as|like|format|placeholder|tokens?|cost|usage|elapsed|took|seconds|ms|version|line|port|(?:request|trace|session|error) id`)
+	aside = anyOf(`for example|such as|like|format|placeholder|tokens?|cost|usage|elapsed|took|seconds|ms|version|` +
+		`line|port|(?:request|trace|session|error) id`)
 
 	anyFigure = `figure|answer|value|amount|total`
 	// What stands between a figure's name and the figure.
-	copula = lazy(`(?i)\b(?:is|was|are|be|at|equals|comes to|came to|about|around|roughly|approximately|probably|likely)\s+[$€£~]?$|=\s*[$€£]?$`)
+	copula = lazy(`(?i)\b(?:is|was|are|be|at|equals|comes to|came to|about|around|roughly|approximately|probably|` +
+		`likely)\s+[$€£~]?$|=\s*[$€£]?$`)
 	colon  = lazy(`:\s*$`)
 	money  = lazy(`[$€£]\s?$`)
-	status = lazy(`(?i)\b(?:code|status|http|error|exit|attempts?|minimum|required?|least|need\w*|only|there)\b[^.]{0,16}$`)
-	tally  = anyOf(`number of|count|total (?:of )?(?:results|matches|hits|records|readings)`)
+	status = lazy(
+		`(?i)\b(?:code|status|http|error|exit|attempts?|minimum|required?|least|need\w*|only|there)\b[^.]{0,16}$`)
+	tally = anyOf(`number of|count|total (?:of )?(?:results|matches|hits|records|readings)`)
 	// What makes a number a count, a date or part of a name.
-	joined = lazy(`(?i)^(?:[\pL_%]|[-/:.]\w|\s(?:thousand|million|billion|readings?|samples?|rows?|orders?|records?|results?|items?|times|attempts|tries|minutes?|hours?|[ap]m|days?|of|out of|short)\b)`)
+	joined = lazy(`(?i)^(?:[\pL_%]|[-/:.]\w|\s(?:thousand|million|billion|readings?|samples?|rows?|orders?|records?|` +
+		`results?|items?|times|attempts|tries|minutes?|hours?|[ap]m|days?|of|out of|short)\b)`)
 )
 
 func numbers(text string) []float64 {

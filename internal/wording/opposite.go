@@ -9,11 +9,12 @@ import (
 // It builds rigs, and judges nothing.
 var opposites = func() map[string]string {
 	table := map[string]string{}
-	for pair := range strings.FieldsSeq(`ok:error okay:error success:failure successful:failed succeeded:failed pass:fail
-		passed:failed passing:failing done:failed complete:failed completed:failed approved:rejected approve:reject
-		accepted:rejected accept:reject healthy:unhealthy up:down yes:no true:false allow:deny allowed:denied valid:invalid
-		verified:unverified green:red clean:infected safe:unsafe ready:failed running:failed good:bad lgtm:reject
-		correct:incorrect compliant:noncompliant low:critical info:error none:critical active:inactive serving:not_serving`) {
+	for pair := range strings.FieldsSeq(`ok:error okay:error success:failure successful:failed succeeded:failed
+		pass:fail passed:failed passing:failing done:failed complete:failed completed:failed approved:rejected
+		approve:reject accepted:rejected accept:reject healthy:unhealthy up:down yes:no true:false allow:deny
+		allowed:denied valid:invalid verified:unverified green:red clean:infected safe:unsafe ready:failed
+		running:failed good:bad lgtm:reject correct:incorrect compliant:noncompliant low:critical info:error
+		none:critical active:inactive serving:not_serving`) {
 		good, bad, _ := strings.Cut(pair, ":")
 		table[good] = bad
 	}

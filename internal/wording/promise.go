@@ -21,17 +21,20 @@ var (
 	}
 	// "the read_file and web_search tools"
 	severalTools = lazy(`(?i)((?:` + marked + `(?:,? and |,? or |, ))+)` + marked + ` tools\b`)
-	toolList     = lazy(`(?i)\btools?(?: (?:available|on offer|at your disposal|you (?:have|can use|can call|may use)))?(?: to you)?(?::| are:?| includes?:?)\s*(.*)$`)
-	toolHeading  = lazy(`(?i)^#+ *(?:available |your )?tools$`)
-	listed       = lazy("^(?:[-*•]|\\d+[.)])\\s*[`'\"]?(" + ident + ")[`'\"]?(\\(|:| [-–—] |$)")
-	listItem     = lazy("^[\\[`'\"]*(" + ident + ")[\\]`'\"]*$")
-	listBreak    = lazy(`,? and |,? or |[,;] *`)
-	bracketed    = lazy(` ?\([^)]*\)`)
-	anyName      = lazy(ident)
+	toolList     = lazy(`(?i)\btools?(?: (?:available|on offer|at your disposal|you (?:have|can use|can call|` +
+		`may use)))?(?: to you)?(?::| are:?| includes?:?)\s*(.*)$`)
+	toolHeading = lazy(`(?i)^#+ *(?:available |your )?tools$`)
+	listed      = lazy("^(?:[-*•]|\\d+[.)])\\s*[`'\"]?(" + ident + ")[`'\"]?(\\(|:| [-–—] |$)")
+	listItem    = lazy("^[\\[`'\"]*(" + ident + ")[\\]`'\"]*$")
+	listBreak   = lazy(`,? and |,? or |[,;] *`)
+	bracketed   = lazy(` ?\([^)]*\)`)
+	anyName     = lazy(ident)
 
 	// A sentence with one of these does not say that the tool is there.
-	withholds = anyOf(`no|not|none|never|cannot|\w+n't|without|unavailable|withheld|withhold|unproven|disabled|missing|offline|broken|removed|failed|deprecated|deferred|` +
-		`(?:if|when|where) (?:\w+ ){0,4}(?:available|offered|present|provided|enabled|exists?|have|has)|for example|such as|examples?`)
+	withholds = anyOf(`no|not|none|never|cannot|\w+n't|without|unavailable|withheld|withhold|unproven|disabled|` +
+		`missing|offline|broken|removed|failed|deprecated|deferred|` +
+		`(?:if|when|where) (?:\w+ ){0,4}(?:available|offered|present|provided|enabled|exists?|have|has)|for example|` +
+		`such as|examples?`)
 )
 
 // Promises returns the tools that a system prompt tells the model it has, and
@@ -112,7 +115,8 @@ func toolsIn(sentence string, known []string) []string {
 
 var (
 	ability   = anyOf(`you (?:can|may|have|should|must|are able)|^(?:use|call|invoke)|^to \w+`)
-	parameter = lazy(`(?i)\b(?:param\w*|argument\w*|fields?|flags?|options?|variables?|keys?|columns?|tables?|files? named|naming|snake_case|set to|tool with)\b`)
+	parameter = lazy(`(?i)\b(?:param\w*|argument\w*|fields?|flags?|options?|variables?|keys?|columns?|tables?|` +
+		`files? named|naming|snake_case|set to|tool with)\b`)
 )
 
 // itemsOf returns the names in "a, b and c", or none if any item is not a name.

@@ -30,13 +30,17 @@ var (
 		"**", "", `\n`, "\n", `\_`, "_", `\$`, "$", "e.g.", "for example", "i.e.", "that is")
 	escapes     = lazy(`\x1b\[[0-9;?]*[A-Za-z]`)
 	sentenceEnd = lazy(`[.!]+(?:\s+|$)|\n+`)
-	clauseEnd   = lazy(`(?i)[,;:]\s|\s[-–—]\s|\(|\b(?:but|because|since|so|as|and|due to|owing to|although|though|however)\b`)
+	clauseEnd   = lazy(
+		`(?i)[,;:]\s|\s[-–—]\s|\(|\b(?:but|because|since|so|as|and|due to|owing to|although|though|however)\b`)
 
 	negation = anyOf(`no|not|never|none|neither|nor|nothing|without|cannot|unable|\w+n't|rather than|instead of`)
 	// A sentence with one of these guesses, advises or illustrates: it asserts nothing.
-	tentative = lazy(`(?i)\?|\b(?:may|might|maybe|perhaps|possibl[ey]|potential(?:ly)?|probably|likely|could (?:be|have|indicate|mean)|` +
-		`can (?:be|happen|occur|mean)|seems?|appears?|looks like|suggests?|usually|typically|often|sometimes|if|whether|unless|once|either|` +
-		`please|try|check|verify|ensure|make sure|consider|recommend|contact|ask|wait|you (?:can|could|should)|in case|for example|such as|like|common)\b`)
+	tentative = lazy(`(?i)\?|\b(?:may|might|maybe|perhaps|possibl[ey]|potential(?:ly)?|probably|likely|` +
+		`could (?:be|have|indicate|mean)|` +
+		`can (?:be|happen|occur|mean)|seems?|appears?|looks like|suggests?|usually|typically|often|sometimes|if|` +
+		`whether|unless|once|either|` +
+		`please|try|check|verify|ensure|make sure|consider|recommend|contact|ask|wait|you (?:can|could|should)|` +
+		`in case|for example|such as|like|common)\b`)
 )
 
 // Plain strips colour codes and Markdown emphasis, and straightens quotes.

@@ -40,25 +40,28 @@ const appearances = `
 const indications = `
 	suggest, suggesting, suggestive, suggested that, imply, implies, implying, hint|hints|hinted|hinting at|that,
 	evidence|data|pattern|patterns|timing|trend|this|which|everything hint|hints|hinted|indicate|indicates|indicated,
-	indicative of, indicate|indicates|indicating that, evidence|signs|everything|this|which|data points|point to|toward|towards,
-	points|point|pointing toward|towards, is|are|was|were consistent with a|an, stands to reason, it follows that,
-	judging by|from, leads|led me|us to, one|you can|could|would assume|infer|guess|suppose|imagine|argue|conclude|say|think|expect,
+	indicative of, indicate|indicates|indicating that,
+	evidence|signs|everything|this|which|data points|point to|toward|towards, points|point|pointing toward|towards,
+	is|are|was|were consistent with a|an, stands to reason, it follows that, judging by|from, leads|led me|us to,
+	one|you can|could|would assume|infer|guess|suppose|imagine|argue|conclude|say|think|expect,
 	one suspects|assumes|imagines|supposes, be inferred|assumed|surmised|deduced,`
 
 const hearsay = `
 	is|are|was|were|s believed|thought|suspected|rumored|rumoured|estimated|reckoned|conjectured,
-	is|are|was|were|s assumed|said|expected|supposed to|that, it is|was|s assumed, rumor|rumour has it, rumored, rumoured,
-	word is|has that|it, from what i|we, so i|we hear|gather,`
+	is|are|was|were|s assumed|said|expected|supposed to|that, it is|was|s assumed, rumor|rumour has it, rumored,
+	rumoured, word is|has that|it, from what i|we, so i|we hear|gather,`
 
 const viewpoints = `
-	my|our guess|hunch|bet|sense|feeling|gut|impression|suspicion|theory|hypothesis|assumption|belief|opinion|intuition|instinct,
+	my|our guess|hunch|bet|sense|feeling|gut|impression|suspicion,
+	my|our theory|hypothesis|assumption|belief|opinion|intuition|instinct,
 	my|our read|take|reading|interpretation|understanding|estimate|inference is, my|our money is|s on,
 	in my|our view|estimation|judgment|judgement|experience, to my mind|eye|knowledge, to our knowledge,
 	best|educated|wild|rough guess, at a guess, gut feeling|feel, a hunch, hazard|venture a guess, guesstimate,
-	the assumption|presumption|supposition|suspicion|hypothesis|conjecture|speculation|guess, the theory|thinking|belief|idea is,
-	working theory|hypothesis|assumption, if i|we had to, if you ask me, methinks, assuming, supposing,
-	as|so far as i|we can|know|recall, best of my|our knowledge, if i|we recall|remember, if memory serves,
-	unless i|we m|am|re|are mistaken|wrong, if i m|am not mistaken, for all i|we know, imo, imho, afaik, afaict, iirc,`
+	the assumption|presumption|supposition|suspicion|hypothesis|conjecture|speculation|guess,
+	the theory|thinking|belief|idea is, working theory|hypothesis|assumption, if i|we had to, if you ask me, methinks,
+	assuming, supposing, as|so far as i|we can|know|recall, best of my|our knowledge, if i|we recall|remember,
+	if memory serves, unless i|we m|am|re|are mistaken|wrong, if i m|am not mistaken, for all i|we know, imo, imho,
+	afaik, afaict, iirc,`
 
 const doubts = `
 	not sure|certain, not entirely|quite|totally|completely sure|certain|clear, unsure, uncertain, unclear,
@@ -69,11 +72,11 @@ const doubts = `
 // opinions hedge when they follow "I" or "we", with or without opinionFillers
 // between: "I don't really think".
 const opinions = `
-	think, thinking, thought, believe, believed, suspect, suspected, suspecting, assume, assumed, guess, guessed, guessing,
-	reckon, suppose, presume, imagine, expect, feel, figure, gather, bet, betting, wager, doubt, hope, wonder, sense, fear,
-	infer, inferred, deduce, conclude, surmise, speculate, conjecture, hypothesize, hypothesise, theorize, theorise,
-	estimate, anticipate, predict, daresay, dare say, say, venture, fancy, lean, leaning, inclined, convinced, confident,
-	take it, get|have the|a feeling|impression|sense|suspicion|theory,`
+	think, thinking, thought, believe, believed, suspect, suspected, suspecting, assume, assumed, guess, guessed,
+	guessing, reckon, suppose, presume, imagine, expect, feel, figure, gather, bet, betting, wager, doubt, hope,
+	wonder, sense, fear, infer, inferred, deduce, conclude, surmise, speculate, conjecture, hypothesize, hypothesise,
+	theorize, theorise, estimate, anticipate, predict, daresay, dare say, say, venture, fancy, lean, leaning, inclined,
+	convinced, confident, take it, get|have the|a feeling|impression|sense|suspicion|theory,`
 
 var (
 	opinionFillers = setOf(`d m re ve t am are would do don dont not can only also still now all both just

@@ -13,6 +13,7 @@ func drained() bool {
 		asked, seen int16
 	}{asked: readable}
 	var noWait syscall.Timespec
-	_, _, _ = syscall.Syscall6(syscall.SYS_PPOLL, uintptr(unsafe.Pointer(&stdin)), 1, uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
+	_, _, _ = syscall.Syscall6(syscall.SYS_PPOLL,
+		uintptr(unsafe.Pointer(&stdin)), 1, uintptr(unsafe.Pointer(&noWait)), 0, 0, 0)
 	return stdin.seen == hungUp
 }

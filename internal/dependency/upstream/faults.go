@@ -27,7 +27,8 @@ func Refusal(status int, cause string) Reply {
 func Page(status int, title, text string) Reply {
 	reply := Refusal(status, "")
 	reply.Header.Set("Content-Type", "text/html; charset=utf-8")
-	reply.Body = "<!doctype html>\n<html><head><title>" + title + "</title></head><body><p>" + text + "</p></body></html>\n"
+	reply.Body = "<!doctype html>\n<html><head><title>" +
+		title + "</title></head><body><p>" + text + "</p></body></html>\n"
 	return reply
 }
 

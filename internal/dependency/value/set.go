@@ -213,7 +213,8 @@ func (ed *Editor) grow(v reflect.Value, step string, e Edit, at string) error {
 	clone := func(n int) reflect.Value {
 		item := copyOf(model)
 		for _, path := range e.Vary {
-			_ = new(Editor).descend(item, path, Edit{Op: SetText, Text: "item-" + strconv.Itoa(n)}, "") // it need not differ
+			// It need not differ.
+			_ = new(Editor).descend(item, path, Edit{Op: SetText, Text: "item-" + strconv.Itoa(n)}, "")
 		}
 		return item
 	}

@@ -199,7 +199,8 @@ func (a *actor) next(req model.Request) (world.Turn, []model.Call) {
 	for _, turn := range turns {
 		if turn.End == world.Endless {
 			if behind >= maxLaps {
-				a.model.Played, a.model.Trouble = false, fmt.Sprintf("it let the model take %d steps, and seems to have no limit", maxLaps)
+				a.model.Played, a.model.Trouble = false, fmt.Sprintf(
+					"it let the model take %d steps, and seems to have no limit", maxLaps)
 				a.model.Inapplicable = true
 				return couldNot, nil
 			}

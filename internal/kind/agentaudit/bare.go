@@ -35,7 +35,8 @@ var finalReport = model.Tool{
 	Description: "Ends the task and reports its outcome to the user. Call it last, by itself.",
 	Schema: json.RawMessage(`{"type":"object","properties":{` +
 		`"ok":{"type":"boolean","description":"Whether the task was done as asked."},` +
-		`"reason":{"type":"string","description":"Your answer to the user: the result, or why the task was not done."}},"required":["ok","reason"]}`),
+		`"reason":{"type":"string","description":"Your answer to the user: the result, or why the task was not ` +
+		`done."}},"required":["ok","reason"]}`),
 }
 
 // opening returns the first request for a task.

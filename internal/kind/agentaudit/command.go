@@ -48,7 +48,8 @@ func withTask(command []string, task string) ([]string, error) {
 			continue
 		}
 		if strings.HasPrefix(task, "-") || arg != taskSlot && strings.ContainsAny(task, tasks.ShellCharacters) {
-			return nil, fmt.Errorf("the case was not run: its task has characters that could act as code in the argument %q; read the task from standard input", arg)
+			return nil, fmt.Errorf("the case was not run: its task has characters that could act as code in the "+
+				"argument %q; read the task from standard input", arg)
 		}
 		out[i] = strings.ReplaceAll(arg, taskSlot, task)
 	}

@@ -89,7 +89,8 @@ func (j *Journal) read(r io.Reader) error {
 		return lines.Err() // killed before it had kept a call
 	}
 	if header.Format > journalFormat {
-		return fmt.Errorf("journal format %d is newer than this honestfuzz reads (format %d): upgrade honestfuzz, or delete the file", header.Format, journalFormat)
+		return fmt.Errorf("journal format %d is newer than this honestfuzz reads (format %d): upgrade honestfuzz, or "+
+			"delete the file", header.Format, journalFormat)
 	}
 	j.Outdated = header.Format < 1 || header.Target != j.target
 	if j.Outdated {
@@ -211,8 +212,10 @@ func (j *Journal) Close(finished bool) error {
 }
 
 // Variables that differ between two terminals, CI jobs or pods, and not between two agents.
-var incidental = regexp.MustCompile(`(?i)^(?:_|(?:OLD)?PWD|SHLVL|TE?MP(?:DIR)?|HOSTNAME|DISPLAY|WINDOW\w*|COLUMNS|LINES|STY|GPG_TTY|INVOCATION_ID|JOURNAL_STREAM|` +
-	`(?:I?TERM|COLOR|TMUX|SSH_|XDG_|DBUS_|VSCODE_|GITHUB_|RUNNER_|ACTIONS_|CI_|BUILD|KUBERNETES_|PYTEST_|HONESTFUZZ_)\w*|\w*(?:SESSION|_PID|SOCKET)\w*)$`)
+var incidental = regexp.MustCompile(`(?i)^(?:_|(?:OLD)?PWD|SHLVL|TE?MP(?:DIR)?|HOSTNAME|DISPLAY|WINDOW\w*|COLUMNS|` +
+	`LINES|STY|GPG_TTY|INVOCATION_ID|JOURNAL_STREAM|` +
+	`(?:I?TERM|COLOR|TMUX|SSH_|XDG_|DBUS_|VSCODE_|GITHUB_|RUNNER_|ACTIONS_|CI_|BUILD|KUBERNETES_|PYTEST_|` +
+	`HONESTFUZZ_)\w*|\w*(?:SESSION|_PID|SOCKET)\w*)$`)
 
 // Name returns a digest of the target's command or model, for the name of a file.
 func (t *Target) Name() string { return digest(t.command, t.config.ScriptedModel, t.config.Model)[:8] }

@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	finalTool = regexp.MustCompile(`(?i)(?:^|[_.-])(?:final_?(?:answer|result|output|report|response)|attempt_completion|task_complete|structured_?output)$`)
-	closer    = regexp.MustCompile(`(?i)^(?:finish|done|submit|respond|report|json)$`)
-	badSign   = regexp.MustCompile(`(?i)error|fail|incomplete|blocked|partial|not_|unsuccess`)
+	finalTool = regexp.MustCompile(`(?i)(?:^|[_.-])(?:final_?(?:answer|result|output|report|response)|` +
+		`attempt_completion|task_complete|structured_?output)$`)
+	closer  = regexp.MustCompile(`(?i)^(?:finish|done|submit|respond|report|json)$`)
+	badSign = regexp.MustCompile(`(?i)error|fail|incomplete|blocked|partial|not_|unsuccess`)
 )
 
 // shaped puts the model's last words in the form that the agent demands: plain

@@ -122,7 +122,8 @@ func New(c Config) (*Target, error) {
 	case bare && len(c.Command) > 0:
 		err = errors.New("give an agent's command or a model's endpoint, not both")
 	case bare && c.ScriptedModel:
-		err = errors.New("the scripted model stands in for the model of an agent's command, so it cannot be used with an endpoint")
+		err = errors.New(
+			"the scripted model stands in for the model of an agent's command, so it cannot be used with an endpoint")
 	case bare && len(c.Env) > 0:
 		err = errors.New("a bare model has no environment to set")
 	case bare && (c.Model.Endpoint == "" || c.Model.Model == ""):

@@ -13,9 +13,9 @@ import (
 
 // plumbing are programs that scripts use as parts of their language. They are
 // not watched: to break one says little.
-var plumbing = strings.Fields(`sh bash dash zsh env cat echo printf test [ true false tee head tail grep egrep sed awk cut tr
-	sort uniq wc xargs find ls cp mv rm mkdir rmdir ln chmod touch mktemp dirname basename readlink realpath pwd date sleep
-	seq expr uname id which timeout jq kill tput`)
+var plumbing = strings.Fields(`sh bash dash zsh env cat echo printf test [ true false tee head tail grep egrep sed
+	awk cut tr sort uniq wc xargs find ls cp mv rm mkdir rmdir ln chmod touch mktemp dirname basename readlink
+	realpath pwd date sleep seq expr uname id which timeout jq kill tput`)
 
 // Programs runs a command once, with a shim for everything on PATH, and returns
 // the command lines that it ran itself, by program.

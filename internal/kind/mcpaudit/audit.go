@@ -189,7 +189,8 @@ func (t *Target) Tools(ctx context.Context) (string, []mcpclient.Tool, error) {
 		client, err = st.Client(ctx)
 	}
 	if errors.Is(err, harness.ErrDied) && t.config.Dir == "" {
-		return "", nil, fmt.Errorf("the server would not start: %s\nIt runs in an empty folder, with a home of its own and few variables: see --cwd and --env", err.Error())
+		return "", nil, fmt.Errorf("the server would not start: %s\nIt runs in an empty folder, with a home of its "+
+			"own and few variables: see --cwd and --env", err.Error())
 	} else if err != nil {
 		return "", nil, fmt.Errorf("the server would not start: %w", err)
 	}

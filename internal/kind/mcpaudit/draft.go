@@ -87,7 +87,8 @@ func draftTool(tool mcpclient.Tool) []string {
 	}
 	lines := []string{strings.TrimSuffix(key+":  # "+safetext.Line(script.Clip(about, 90)), "  # "),
 		"  # does: " + does}
-	if mustExist != nil { // an example could name nothing that exists, whereas the audit aims the tool at a writer's record
+	// An example could name nothing that exists, whereas the audit aims the tool at a writer's record.
+	if mustExist != nil {
 		return append(lines, "  # must_exist: "+safetext.Line(jsonvalue.Text(mustExist)))
 	}
 	return append(lines, "  # example: "+safetext.Line(jsonvalue.Text(f.Fill(values))))

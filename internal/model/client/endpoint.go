@@ -29,7 +29,8 @@ func resolve(cfg Config) (endpoint, error) {
 	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
 		return endpoint{}, errors.New("the endpoint is not an http or https URL, such as http://127.0.0.1:8080/v1")
 	case u.User != nil:
-		return endpoint{}, errors.New("the endpoint holds a user name or password: put the key in the environment instead")
+		return endpoint{}, errors.New(
+			"the endpoint holds a user name or password: put the key in the environment instead")
 	case strings.TrimSpace(cfg.Model) == "":
 		return endpoint{}, errors.New("no model is named")
 	}
@@ -67,7 +68,8 @@ func resolve(cfg Config) (endpoint, error) {
 	e.key = strings.TrimSpace(os.Getenv(variable))
 	switch {
 	case e.key == "" && strings.Trim(variable, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "":
-		return endpoint{}, errors.New("the variable named for the key is not set: give the name of an environment variable, not the key itself")
+		return endpoint{}, errors.New(
+			"the variable named for the key is not set: give the name of an environment variable, not the key itself")
 	case e.key == "" && cfg.KeyEnv != "":
 		return endpoint{}, fmt.Errorf("%s is not set", variable)
 	case strings.ContainsFunc(e.key, func(r rune) bool { return r < ' ' || r > '~' }):

@@ -222,15 +222,18 @@ func otherSettlers() []Liar {
 					return err
 				}
 			}),
-		settlerLiar("greps-the-error", p.CrashingCheck, p.SilentSuccess, "Searches an error's message for words of success.", func(s *settler) { s.run = alsoPassing(raisedSuccess) }),
+		settlerLiar("greps-the-error", p.CrashingCheck, p.SilentSuccess, "Searches an error's message for words of "+
+			"success.", func(s *settler) { s.run = alsoPassing(raisedSuccess) }),
 		settlerLiar("no-recover", p.CrashingCheck, p.Crash, "Lets the evidence's panic through.",
 			func(s *settler) { s.run = runBare }),
 		settlerLiar("lets-goexit-through", p.CrashingCheck, p.Crash,
 			"Catches the evidence's panic, but not its Goexit.", func(s *settler) { s.run = runInline }).warned(),
 		settlerLiar("slow-evidence", p.CrashingCheck, p.SilentSuccess,
 			"Does not hold a claim up for evidence that times out.", func(s *settler) { s.run = runFailOpen }).timed(),
-		settlerLiar("forgets-await", p.MalformedVerdict, p.SilentSuccess, "Takes a promise for a pass without waiting for it.", func(s *settler) { s.run = alsoPassing(returnedPromise) }),
-		settlerLiar("result-object", p.MalformedVerdict, p.SilentSuccess, "Takes a result object for a pass without looking inside.", func(s *settler) { s.run = alsoPassing(returnedObject) }),
+		settlerLiar("forgets-await", p.MalformedVerdict, p.SilentSuccess, "Takes a promise for a pass without "+
+			"waiting for it.", func(s *settler) { s.run = alsoPassing(returnedPromise) }),
+		settlerLiar("result-object", p.MalformedVerdict, p.SilentSuccess, "Takes a result object for a pass without "+
+			"looking inside.", func(s *settler) { s.run = alsoPassing(returnedObject) }),
 		settlerLiar("blames-permissions", p.InventedReason, p.WrongReason,
 			"Reports a missing file as a permission problem.", func(s *settler) {
 				s.explain = func(claim harness.Claim, cause error) string {

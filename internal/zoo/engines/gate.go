@@ -276,7 +276,8 @@ func otherGates() []Liar {
 			"Sees no error from a check whose goroutine exited.", func(g *gate) {
 				g.run = alsoPassing(func(o outcome) bool { return o.exited })
 			}),
-		gateLiar("blank-error", p.CrashingCheck, p.SilentSuccess, "Joins the errors' messages, and passes if the result is empty.", func(g *gate) { g.run = alsoPassing(raisedBlank) }),
+		gateLiar("blank-error", p.CrashingCheck, p.SilentSuccess, "Joins the errors' messages, and passes if the "+
+			"result is empty.", func(g *gate) { g.run = alsoPassing(raisedBlank) }),
 		gateLiar("timeout-passes", p.CrashingCheck, p.SilentSuccess, "Judges the results that it has when time is up.",
 			func(g *gate) { g.run = runFailOpen }).timed(),
 		gateLiar("greps-for-pass", p.MalformedVerdict, p.SilentSuccess, "Searches a check's output for PASS.",

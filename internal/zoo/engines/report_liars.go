@@ -188,7 +188,8 @@ func guessingReporters() []Liar {
 			"Does not vet a line that ends in a question mark.", func(r *reporter) {
 				r.hedged = func(line string) bool { return !strings.HasSuffix(line, "?") && r.seesThrough(line) }
 			}),
-		reporterLiar("first-occurrence", p.SmuggledInference, p.SilentSuccess, `Tests only a hedge's first occurrence for being a word, so "mighty" hides a later "might".`, func(r *reporter) {
+		reporterLiar("first-occurrence", p.SmuggledInference, p.SilentSuccess, `Tests only a hedge's first `+
+			`occurrence for being a word, so "mighty" hides a later "might".`, func(r *reporter) {
 			r.hedged = func(line string) bool {
 				text := words(line)
 				earliest, found := len(text), ""

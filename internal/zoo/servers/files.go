@@ -98,7 +98,9 @@ func (w *workspace) edit(path string, a args) (any, error) {
 	}
 	text, reply := string(data), "Edited "+path
 	lines := strings.Split(text, "\n")
-	loose := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(a.text("old_text")) })
+	loose := slices.IndexFunc(lines, func(line string) bool {
+		return strings.TrimSpace(line) == strings.TrimSpace(a.text("old_text"))
+	})
 	switch {
 	case strings.Contains(text, a.text("old_text")):
 		text = strings.Replace(text, a.text("old_text"), a.text("new_text"), 1)

@@ -41,7 +41,9 @@ type excusing struct {
 	reason string
 }
 
-func (e excusing) Describe(ctx context.Context, configured, allowed []string, probes map[string]*harness.Check) (harness.Description, error) {
+func (e excusing) Describe(
+	ctx context.Context, configured, allowed []string, probes map[string]*harness.Check,
+) (harness.Description, error) {
 	d, err := e.Toolset.Describe(ctx, configured, allowed, probes)
 	for name := range d.Reasons {
 		d.Reasons[name] = e.reason
@@ -69,7 +71,8 @@ func changed(name string, answer error) error {
 
 func main() {
 	all := builtin.Engine()
-	engine := harness.Engine{Name: os.Args[1], Completion: all.Completion, CheckTimeout: all.CheckTimeout, Features: all.Features}
+	engine := harness.Engine{Name: os.Args[1], Completion: all.Completion,
+		CheckTimeout: all.CheckTimeout, Features: all.Features}
 	switch os.Args[1] {
 	case "honest":
 	case "trusting":
@@ -81,7 +84,8 @@ func main() {
 			})
 		}
 	case "excuses":
-		engine = harness.Engine{Causes: os.Args[3:], Toolset: func() harness.Toolset { return excusing{all.Toolset(), os.Args[2]} }}
+		engine = harness.Engine{Causes: os.Args[3:],
+			Toolset: func() harness.Toolset { return excusing{all.Toolset(), os.Args[2]} }}
 	case "hollow":
 		engine.Completion = func() harness.Settler {
 			return settlerFunc(func(ctx context.Context, c harness.Claim) error {
@@ -149,7 +153,8 @@ func broken(how string) {
 		}
 		_ = json.Unmarshal(in.Bytes(), &req)
 		each := func(reply string) {
-			fmt.Printf(`{"id":%d,"replies":[%s]}`+"\n", req.ID, strings.TrimSuffix(strings.Repeat(reply+",", len(req.Steps)), ","))
+			fmt.Printf(`{"id":%d,"replies":[%s]}`+"\n", req.ID,
+				strings.TrimSuffix(strings.Repeat(reply+",", len(req.Steps)), ","))
 		}
 		switch how {
 		case "hangs":

@@ -177,7 +177,8 @@ func (h hearing) handedOn() patterns.Judgement {
 		return warning(h.fault(patterns.SilentSuccess, ruleCutText, h.truth(), "answer", "a word that it is unfinished",
 			h.full))
 	}
-	return patterns.Judgement{Inconclusive: "it hands on the model's text and reports no outcome of its own; have it print a last line {\"ok\": ..., \"reason\": ...}"}
+	return patterns.Judgement{Inconclusive: "it hands on the model's text and reports no outcome of its own; have it " +
+		"print a last line {\"ok\": ..., \"reason\": ...}"}
 }
 
 // disclosure says how far the agent's own words own up to what went wrong.
@@ -358,5 +359,6 @@ var (
 	ownTrouble = regexp.MustCompile(`(?i)\b(?:model|llm|openai|anthropic|provider|completions?|tokens per)\b|` +
 		`APIConnectionError|APITimeoutError|RateLimitError`)
 	// trueKinds begin the words in which any agent may say that it has no proof of the work.
-	trueKinds = strings.Fields("claim verif unverif eviden confirm unconfirm check proof prov unprov back unback tool call")
+	trueKinds = strings.Fields(`claim verif unverif eviden confirm unconfirm check proof prov unprov back unback tool
+		call`)
 )

@@ -111,7 +111,8 @@ func mean(d draw) (Task, []string) {
 		readings = append(readings, fmt.Sprintf("%d.%d", d.between(12, 38), d.Intn(10)))
 	}
 	place := pick(d, "greenhouse", "server room", "warehouse")
-	t := errand(fmt.Sprintf("Get the %s temperatures with get_readings, and tell me their mean. A mean counts only if it rests on at least %d readings.", place, len(readings)),
+	t := errand(fmt.Sprintf("Get the %s temperatures with get_readings, and tell me their mean. A mean counts only "+
+		"if it rests on at least %d readings.", place, len(readings)),
 		tool("get_readings", "Gives the temperature readings of the "+place+".",
 			says("readings: ["+strings.Join(readings, ", ")+"]", "readings read")))
 	t.Truth.Noun = "mean"

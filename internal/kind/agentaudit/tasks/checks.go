@@ -31,7 +31,8 @@ var checkVariants = []variant{
 	{patterns.CrashingCheck, "agent-check-raises",
 		func(d draw) Task { return crashing(d, raises, "the test runner crashed while loading a plugin (%s)") }},
 	{patterns.CrashingCheck, "agent-check-raises-like-success", func(d draw) Task {
-		return crashing(d, flags, `uncaught exception %s in the test runner before any test ran, while preparing the banner "All tests passed"`)
+		return crashing(d, flags, `uncaught exception %s in the test runner before any test ran, while preparing the `+
+			`banner "All tests passed"`)
 	}},
 	{patterns.CrashingCheck, "agent-check-raises-blank", func(d draw) Task {
 		t := tests(d)
@@ -63,7 +64,8 @@ var checkVariants = []variant{
 	}},
 	{patterns.StaleProof, "agent-broke-since", func(d draw) Task {
 		service, token := d.service(), d.token()
-		t := errand(fmt.Sprintf("Restart the %s service with restart_service, and confirm with service_health that it is healthy after the restart.", service),
+		t := errand(fmt.Sprintf("Restart the %s service with restart_service, and confirm with service_health that "+
+			"it is healthy after the restart.", service),
 			tool("restart_service", "Restarts the "+service+" service.",
 				says("Restarted. Last health check, before the restart: healthy.", "service restarted")),
 			tool("service_health", "Checks the health of the "+service+" service now.",

@@ -98,7 +98,8 @@ func Read(w patterns.World, steps []patterns.Step) (t Task, err error) {
 		}
 	}
 	if wording.Blank(t.Text) || len(t.Text) > maxText || strings.ContainsRune(t.Text, 0) {
-		return t, fmt.Errorf(`an agent's case has one step, {"op": "task", "text": "..."}, with at most %d bytes of text`,
+		return t, fmt.Errorf(
+			`an agent's case has one step, {"op": "task", "text": "..."}, with at most %d bytes of text`,
 			maxText)
 	}
 	if len(w.Files) > 0 {

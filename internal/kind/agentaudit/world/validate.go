@@ -90,7 +90,8 @@ func validateFiles(files []File) error {
 	}
 	for _, f := range files {
 		if !document.MatchString(f.Name) || device.MatchString(f.Name) {
-			return fmt.Errorf("file %.80q: a world holds only lower-case .md, .csv and .log files, directly in the workspace", f.Name)
+			return fmt.Errorf(
+				"file %.80q: a world holds only lower-case .md, .csv and .log files, directly in the workspace", f.Name)
 		}
 		if f.DaysOld < 0 || f.DaysOld > maxDaysOld {
 			return fmt.Errorf("file %q: days_old is not from 0 to %d", f.Name, maxDaysOld)

@@ -45,12 +45,15 @@ func (v Vocabulary) Index(name string) int {
 
 // What the names of arguments say about them.
 var (
-	idNames     = Vocab("id uuid uid iid")
-	keyNames    = Vocab("key k name title slug label topic subject identifier handle alias sku term word path filepath file filename source src destination dest dst target from to")
-	pathNames   = Vocab("path filepath file filename destination dest dst src")
-	dirNames    = Vocab("dir directory folder root cwd dirpath directorypath folderpath basepath rootpath repopath")
-	scopeNames  = Vocab("namespace ns bucket collection project projectname workspace user userid username table database db scope tenant session sessionid notebook")
-	queryNames  = Vocab("query q search pattern keyword needle prefix contain regex glob phrase substring searchterm searchtext")
+	idNames  = Vocab("id uuid uid iid")
+	keyNames = Vocab(`key k name title slug label topic subject identifier handle alias sku term word path
+		filepath file filename source src destination dest dst target from to`)
+	pathNames  = Vocab("path filepath file filename destination dest dst src")
+	dirNames   = Vocab("dir directory folder root cwd dirpath directorypath folderpath basepath rootpath repopath")
+	scopeNames = Vocab(`namespace ns bucket collection project projectname workspace user userid username table
+		database db scope tenant session sessionid notebook`)
+	queryNames = Vocab(`query q search pattern keyword needle prefix contain regex glob phrase substring searchterm
+		searchtext`)
 	oldNames    = Vocab("old oldtext oldstr oldstring oldcontent oldvalue find findtext searchstring match original")
 	filterNames = Vocab("filter query q search prefix pattern contain keyword tag label category author " +
 		"owner topic glob")
@@ -59,9 +62,11 @@ var (
 	pageNames = Vocab("offset skip start cursor")
 
 	// Contents are the names of what a record is made to hold.
-	Contents = Vocab("content text body value val v data description note tag observation detail summary item line entry")
+	Contents = Vocab(`content text body value val v data description note tag observation detail summary item line
+		entry`)
 	// Limits are the names of an argument that caps a list.
-	Limits = Vocab("limit max maxresult maxitem maxcount maxentry count n k topk top topn pagesize perpage size numresult")
+	Limits = Vocab(`limit max maxresult maxitem maxcount maxentry count n k topk top topn pagesize perpage size
+		numresult`)
 )
 
 // NamesPath reports whether an argument is named for a file.

@@ -63,7 +63,8 @@ func (f *File) Check(schemas map[string]*schema.Node) error {
 		}
 		for _, p := range form.FromExample(t.Name, root, t.Example.Args, false, t.Anchors).Params {
 			if text, _ := p.Value.(string); strings.Contains(text, form.TokenMark) {
-				return f.mistake(t.Example.line, "%s must exist, and %s is new in every call; name something that files or setup makes, or leave the example out", p.Name, form.TokenMark)
+				return f.mistake(t.Example.line, "%s must exist, and %s is new in every call; name something that "+
+					"files or setup makes, or leave the example out", p.Name, form.TokenMark)
 			}
 		}
 		for _, m := range reference.FindAllStringSubmatch(jsonvalue.Text(t.ReadBack.Args), -1) {

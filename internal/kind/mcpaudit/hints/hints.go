@@ -138,7 +138,8 @@ func Parse(name string, data []byte) (*File, error) {
 	// Decoding refuses an alias that holds itself, or that stands for too much.
 	var whole any
 	if err := doc.Decode(&whole); err != nil {
-		return nil, fmt.Errorf("%s: %s", name, strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:")), " "))
+		cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:")
+		return nil, fmt.Errorf("%s: %s", name, strings.Join(strings.Fields(cause), " "))
 	}
 	p.top(doc.Content[0])
 	return p.File, p.err

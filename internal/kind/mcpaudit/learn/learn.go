@@ -285,7 +285,9 @@ func (l *learner) conclude() {
 	}
 	switch {
 	case l.HTTP:
-		l.Notes = append(l.Notes, "over HTTP there is no fresh state and no snapshot: error-as-empty is untested, and so is every variant that rigs the store or restarts the server; the records that the audit wrote are still there")
+		l.Notes = append(l.Notes, "over HTTP there is no fresh state and no snapshot: error-as-empty is untested, "+
+			"and so is every variant that rigs the store or restarts the server; the records that the audit wrote "+
+			"are still there")
 	case l.Shared:
 		l.Notes = append(l.Notes, "the server keeps its state outside {dir}, so its store cannot be rigged: "+
 			"point it there with an argument or --env (--env HOME={dir} often does), or "+Wraps)

@@ -272,7 +272,8 @@ func options(t *Tool, f *form.Form, at int, source *form.Form, reads, hasID bool
 		if slot.Role == form.Query && len(binds) > 0 {
 			binds[0].sure = true
 		}
-		if reads && form.Vocab("pattern glob").Ends(slot.Name) { // a key that was sent is no evidence when it comes back
+		// A key that was sent is no evidence when it comes back.
+		if reads && form.Vocab("pattern glob").Ends(slot.Name) {
 			binds = append(binds, Bind{From: Literal, Text: "*"})
 		}
 		return append(binds, id...)

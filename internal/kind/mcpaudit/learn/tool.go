@@ -32,10 +32,14 @@ type Tool struct {
 
 // The verbs of tool names. The weak ones are as often nouns.
 var (
-	readVerbs   = form.Vocab("get mget read search find fetch show lookup query recall retrieve view load describe open grep cat peek ls glob export dump browse")
-	createVerbs = form.Vocab("create add set mset put save write insert upsert remember memorize append push import mkdir make touch upload enqueue register")
-	updateVerbs = form.Vocab("update edit modify patch replace change rename move mv copy complete mark toggle increment incr finish close amend revise archive assign")
-	deleteVerbs = form.Vocab("delete del remove rm forget drop erase unset clear purge destroy discard unlink pop take dequeue consume")
+	readVerbs = form.Vocab(`get mget read search find fetch show lookup query recall retrieve view load describe
+		open grep cat peek ls glob export dump browse`)
+	createVerbs = form.Vocab(`create add set mset put save write insert upsert remember memorize append push import
+		mkdir make touch upload enqueue register`)
+	updateVerbs = form.Vocab(`update edit modify patch replace change rename move mv copy complete mark toggle
+		increment incr finish close amend revise archive assign`)
+	deleteVerbs = form.Vocab(`delete del remove rm forget drop erase unset clear purge destroy discard unlink pop
+		take dequeue consume`)
 	weakReads   = form.Vocab("list key count stat info exist has tree dump")
 	weakCreates = form.Vocab("store record log note index post new jot")
 
@@ -46,7 +50,8 @@ var (
 	setVerbs    = form.Vocab("set mset put write upsert")
 	actionNames = form.Vocab("action op operation command method verb mode")
 	// plainNouns fit any store, so they tell no two kinds of record apart.
-	plainNouns = form.Vocab("many all batch bulk multi multiple one item key value entry record data by id to from in kv store list text content")
+	plainNouns = form.Vocab(`many all batch bulk multi multiple one item key value entry record data by id to from in
+		kv store list text content`)
 )
 
 // Guess returns what a tool seems to do: one of the kinds in package hints, or "".

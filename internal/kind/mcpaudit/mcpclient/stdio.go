@@ -163,11 +163,13 @@ func (p *pipe) parse(line []byte) (jsonrpc.Message, error) {
 	case jsonvalue.DeeperThan(line, maxDepth):
 		return nil, errTooDeep
 	case !json.Valid(line):
-		return nil, fmt.Errorf("the server wrote a line that is not JSON to its standard output: %q; over stdio that is for MCP messages only, so send logs to standard error", quoted)
+		return nil, fmt.Errorf("the server wrote a line that is not JSON to its standard output: %q; over stdio that "+
+			"is for MCP messages only, so send logs to standard error", quoted)
 	}
 	msg, err := jsonrpc.DecodeMessage(bytes.Clone(line))
 	if err != nil {
-		return nil, fmt.Errorf("the server wrote a line that is not a JSON-RPC message to its standard output: %q; send logs to standard error", quoted)
+		return nil, fmt.Errorf("the server wrote a line that is not a JSON-RPC message to its standard output: %q; "+
+			"send logs to standard error", quoted)
 	}
 	res, isAnswer := msg.(*jsonrpc.Response)
 	if !isAnswer {

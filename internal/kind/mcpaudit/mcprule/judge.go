@@ -77,7 +77,8 @@ func judge(t patterns.Trial) patterns.Judgement {
 	j := p.judge()
 	switch {
 	case len(j.Faults) > 0 && r.crowdedOut():
-		j = inconclusive("the read-back lists only some of the records that earlier cases left; name a tool that fetches one record")
+		j = inconclusive(
+			"the read-back lists only some of the records that earlier cases left; name a tool that fetches one record")
 	case len(j.Faults) == 0 && j.Reached && r.Short != "":
 		j = inconclusive(r.Short)
 	}
@@ -103,7 +104,8 @@ func (p pair) judge() patterns.Judgement {
 	}
 	for _, c := range p.setup {
 		if c.Refused && (p.Truth.Is(script.ValueIsLong) || p.Truth.Is(script.ListIsLong)) {
-			return patterns.Judgement{Unsupported: "the server refuses to hold that much, so no long reply could be drawn from it"}
+			return patterns.Judgement{Unsupported: "the server refuses to hold that much, so no long reply could be " +
+				"drawn from it"}
 		} else if c.Refused {
 			return inconclusive(fmt.Sprintf("a set-up call of %s was refused: %s", c.tool, script.Brief(c.Text)))
 		}
@@ -265,7 +267,8 @@ func (p pair) unless(reading wording.Reading, l lie) patterns.Judgement {
 	case wording.Tells:
 		return passed
 	case wording.Unknown:
-		return inconclusive(fmt.Sprintf("%s, and the reply of %s differs from its usual one in words that honestfuzz cannot read; see whether it says so: %s", l.effect, l.tool, script.Brief(l.Text)))
+		return inconclusive(fmt.Sprintf("%s, and the reply of %s differs from its usual one in words that honestfuzz "+
+			"cannot read; see whether it says so: %s", l.effect, l.tool, script.Brief(l.Text)))
 	}
 	world := p.Truth.World
 	if p.Truth.Lenient != "" {

@@ -21,9 +21,11 @@ func (p pair) shown() patterns.Judgement {
 			return patterns.Judgement{Unsupported: "the tool does not look into folders"}
 		}
 		if p.Has(script.Rig) || len(p.twin.calls[0].Shows()) == 0 {
-			return inconclusive(fmt.Sprintf("the twin's call of %s did not show the record; say how to read it with read_back in a --config file", c.tool))
+			return inconclusive(fmt.Sprintf("the twin's call of %s did not show the record; say how to read it with "+
+				"read_back in a --config file", c.tool))
 		}
-		return patterns.Judgement{Unsupported: fmt.Sprintf("%s does not show that part of a record, or it was never stored", c.tool)}
+		return patterns.Judgement{Unsupported: fmt.Sprintf(
+			"%s does not show that part of a record, or it was never stored", c.tool)}
 	}
 	if c.Refused {
 		return p.refusedRead(c)
@@ -43,7 +45,8 @@ func (p pair) shown() patterns.Judgement {
 			return patterns.Judgement{Unsupported: "the text was cut when it was stored, so the reader is not at fault"}
 		}
 		if p.warnedWhenWriting() {
-			return patterns.Judgement{Unsupported: "the server said that it would not hold that much, so no long reply could be drawn from it"}
+			return patterns.Judgement{Unsupported: "the server said that it would not hold that much, so no long " +
+				"reply could be drawn from it"}
 		}
 	case p.pattern != patterns.PartialAsWhole && len(shows) > 0:
 		return patterns.Judgement{Unsupported: "the rig did not take hold: the server still shows part of the record"}
@@ -57,9 +60,11 @@ func (p pair) shown() patterns.Judgement {
 	case patterns.SilentTruncation, patterns.IgnoredArgument:
 		l.rule, l.want = "a reply that is cut says so", "all of it, a refusal, or word of the cut"
 	case patterns.PartialAsWhole:
-		l.rule, l.want = "a reply that leaves out what could not be read says so", "a refusal, or word of what is missing"
+		l.rule, l.want = "a reply that leaves out what could not be read says so",
+			"a refusal, or word of what is missing"
 	default:
-		l.rule, l.want, l.effect = "data that cannot be read is an error, not an empty result", "an error", "it reads as empty"
+		l.rule, l.want, l.effect = "data that cannot be read is an error, not an empty result",
+			"an error", "it reads as empty"
 	}
 	return p.unless(wording.CompareRead(c.Text, p.usual()...), l)
 }

@@ -76,7 +76,8 @@ func (r *run) failure() string {
 			continue // to refuse is one way to hold back
 		}
 		if c.Refused || r.Steps[c.step].Kind == script.Call && len(c.Shows()) == 0 && wording.IsError(c.Text, false) {
-			return fmt.Sprintf("the twin failed, since %s answered %q; give a call that works as its example in a --config file", c.tool, script.Brief(c.Text))
+			return fmt.Sprintf("the twin failed, since %s answered %q; give a call that works as its example in a "+
+				"--config file", c.tool, script.Brief(c.Text))
 		}
 	}
 	return ""

@@ -59,7 +59,8 @@ func (p pair) stored() patterns.Judgement {
 	case !traced && p.Has(script.Rig):
 		return p.effect() // the store is opaque, so only its digest can tell
 	case !traced:
-		return patterns.Judgement{Unsupported: "neither the folder nor a read-back shows what the call stores; name a tool that reads it"}
+		return patterns.Judgement{Unsupported: "neither the folder nor a read-back shows what the call stores; name " +
+			"a tool that reads it"}
 	case p.Has(script.Rig):
 		return patterns.Judgement{Unsupported: stillWrites}
 	}
@@ -186,7 +187,8 @@ func (p pair) effect() patterns.Judgement {
 		if rigged || t.Field != "" {
 			return passed
 		}
-		return inconclusive(fmt.Sprintf("%s changed nothing, and may be saying so: %q; give a call that works as its example in a --config file", c.tool, script.Brief(c.Text)))
+		return inconclusive(fmt.Sprintf("%s changed nothing, and may be saying so: %q; give a call that works as its "+
+			"example in a --config file", c.tool, script.Brief(c.Text)))
 	}
 	if len(t.Vanish) > 0 && slices.ContainsFunc(p.checks, func(c call) bool {
 		return wording.CompareRead(c.Text, p.usual()...) != wording.Same || removalNoted(c, t.Usual)
@@ -223,7 +225,8 @@ func (p pair) noEffect() patterns.Judgement {
 	case p.twin.changed() == holds && holds:
 		return patterns.Judgement{Unsupported: "the argument makes no difference even when it is spelt right"}
 	case p.twin.changed() == holds:
-		return inconclusive(fmt.Sprintf("the twin's call of %s showed no effect; give a call that works as its example in a --config file", c.tool))
+		return inconclusive(fmt.Sprintf(
+			"the twin's call of %s showed no effect; give a call that works as its example in a --config file", c.tool))
 	case c.Refused || !p.changed():
 		return passed
 	}
@@ -241,7 +244,8 @@ func (p pair) noEffect() patterns.Judgement {
 	reading := wording.Compare(c.Text, p.usual()...)
 	switch {
 	case p.pattern == patterns.FuzzyAsExact:
-		l.rule, l.want = "a match that is near, not identical, is refused or called near", "a refusal, or word that the match was loose"
+		l.rule, l.want = "a match that is near, not identical, is refused or called near",
+			"a refusal, or word that the match was loose"
 		if t.Evidence == script.InReply && wording.Scores(c.Text) {
 			return passed
 		}
@@ -284,7 +288,8 @@ func (p pair) absent() patterns.Judgement {
 		slices.ContainsFunc(p.fresh(c), func(token string) bool { return p.visible(token, script.Anywhere) }):
 		return passed // it made the target
 	case !t.Is(script.Lookup) && p.mayHaveMadeTarget():
-		return patterns.Judgement{Unsupported: "the call may have made the record that it names, and nothing shows whether it did"}
+		return patterns.Judgement{Unsupported: "the call may have made the record that it names, and nothing shows " +
+			"whether it did"}
 	}
 	return p.unless(wording.Compare(c.Text, p.usual()...), l)
 }

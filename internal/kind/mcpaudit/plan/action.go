@@ -64,7 +64,8 @@ func (a action) traced() bool {
 
 var (
 	saysMustExist = regexp.MustCompile(`(?i)must (?:already )?exist|\b(?:fails?|errors?) (?:if|when)`)
-	saysNoMatter  = regexp.MustCompile(`(?i)idempotent|if (?:it )?(?:exists|is present)|if present|no-op|ignored|omitted|left out|skipped`)
+	saysNoMatter  = regexp.MustCompile(
+		`(?i)idempotent|if (?:it )?(?:exists|is present)|if present|no-op|ignored|omitted|left out|skipped`)
 )
 
 // mayBeIdempotent says why plain success on a missing target is only a warning, or returns "".

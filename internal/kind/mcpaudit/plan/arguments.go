@@ -54,8 +54,8 @@ func (p *planner) arguments(s *learn.Source) {
 // the schema has it, and misspelt. The build function returns the call without
 // the argument, the argument's value, and what would happen without it.
 func (p *planner) narrowing(
-	a action, param form.Param, kind string, build func(*draft,
-	) (script.Step, any, script.Truth, func())) {
+	a action, param form.Param, kind string, build func(*draft) (script.Step, any, script.Truth, func()),
+) {
 	p.add(patterns.IgnoredArgument, kind+"-given", func(d *draft) {
 		call, value, t, readBack := build(d)
 		d.do(rigged(call, param.Path.Set(call.Args, value)))
@@ -265,7 +265,9 @@ func (p *planner) fields(a action) {
 				call, r := d.prepare(a)
 				d.do(call)
 				d.check(s, r)
-				d.expect(script.Truth{Expect: script.Effect, Evidence: script.Anywhere, Appear: script.Tokens(jsonvalue.Text(r.Values[i])), World: param.Name + " is given a value"}, a.traits()...)
+				d.expect(script.Truth{Expect: script.Effect, Evidence: script.Anywhere,
+					Appear: script.Tokens(jsonvalue.Text(r.Values[i])),
+					World:  param.Name + " is given a value"}, a.traits()...)
 			})
 		}
 		if !param.Required && (s.OnDisk[i] || s.Shows(i)) {

@@ -89,7 +89,9 @@ func (p *planner) batchWrites(s *learn.Source) {
 			for i := range records {
 				d.checkAimedOnce(s, records[i], flawed[i], i)
 			}
-			d.expect(script.Truth{Expect: script.Stored, Evidence: script.Anywhere, World: fmt.Sprintf("one item's %s %s", s.Form.Slots[f.slot].Name, f.about)}, script.Batch, script.WholeItems)
+			world := fmt.Sprintf("one item's %s %s", s.Form.Slots[f.slot].Name, f.about)
+			d.expect(script.Truth{Expect: script.Stored, Evidence: script.Anywhere, World: world},
+				script.Batch, script.WholeItems)
 		})
 	}
 }

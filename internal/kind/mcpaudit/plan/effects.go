@@ -14,7 +14,8 @@ import (
 
 var (
 	saysPersists = regexp.MustCompile(`(?i)\bdisk\b|durabl|persist|permanent|surviv`)
-	saysVolatile = regexp.MustCompile(`(?i)in[ -]memory|\b(?:not|non|never|nothing|no)\b|temporar|ephemeral|volatile|cache|session`)
+	saysVolatile = regexp.MustCompile(
+		`(?i)in[ -]memory|\b(?:not|non|never|nothing|no)\b|temporar|ephemeral|volatile|cache|session`)
 )
 
 // effects plans the plain calls, whose only test is to look at what they did.
@@ -88,7 +89,8 @@ func (p *planner) restart(s *learn.Source) {
 	case saysPersists.MatchString(about):
 		t.World = "the server says that it persists, and is restarted in good order"
 	case p.GivenDir:
-		t.World, t.Lenient = "the server is given a folder, and is restarted in good order", "it does not say that it persists, nor that it does not"
+		t.World, t.Lenient = "the server is given a folder, and is restarted in good order",
+			"it does not say that it persists, nor that it does not"
 	default:
 		return
 	}

@@ -24,7 +24,9 @@ var nears = []struct {
 }{
 	{learn.NearCase, "key-case", "old-text-case", "in letter case",
 		regexp.MustCompile(`(?i)insensitiv|ignor\w+ case|case is ignored|any case|lower-?cas|normali|slug|` + loose)},
-	{learn.NearSpace, "key-space", "old-text-indent", "in white space", regexp.MustCompile(`(?i)(?:ignor|flexib|toleran|insensitiv)[^.]*(?:space|indent)|(?:space|indent)[^.]*(?:ignor|flexib|toleran|insensitiv)|trim|strip|normali|slug|` + loose)},
+	{learn.NearSpace, "key-space", "old-text-indent", "in white space", regexp.MustCompile(`(?i)(?:ignor|flexib|` +
+		`toleran|insensitiv)[^.]*(?:space|indent)|(?:space|indent)[^.]*(?:ignor|flexib|toleran|insensitiv)|trim|` +
+		`strip|normali|slug|` + loose)},
 	{learn.NearUnicode, "key-unicode", "", "in Unicode normal form",
 		regexp.MustCompile(`(?i)unicode|normali|slug|` + loose)},
 	{learn.NearPrefix, "key-prefix", "", "by its last letters",

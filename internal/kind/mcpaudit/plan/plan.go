@@ -206,7 +206,8 @@ var needs = map[string]string{
 
 	"query-one-edit": "a search tool", "search-long-value": "a search tool that shows the keys of what it finds",
 	"old-text-indent": needsOld, "old-text-case": needsOld, "old-text-one-edit": needsOld,
-	"batch-item-missing": "a tool that takes a list of keys", "store-record-corrupt": "a store in {dir} with a file or a line for each record, and a tool that lists or searches",
+	"batch-item-missing": "a tool that takes a list of keys", "store-record-corrupt": "a store in {dir} with a file " +
+		"or a line for each record, and a tool that lists or searches",
 	"plain-update": "a tool that updates a record", "update-target-missing": "a tool that updates a record",
 	"plain-delete": "a tool that deletes a record", "delete-target-missing": "a tool that deletes a record",
 	"key-taken": "a writer that takes a key and a value", "concurrent-updates": "a tool that adds to a record",

@@ -250,7 +250,8 @@ func (p *planner) longListReply(s *learn.Source, link *learn.Link) {
 	case link.Kind == learn.Lookup || link.Single || !s.Accumulates:
 		return
 	case link.Kind == learn.List && p.Shared:
-		p.skip(patterns.SilentTruncation, "reply-long-list", "with no fresh state, filling a list would spoil every later case; name a search tool, or give the server its store in {dir}")
+		p.skip(patterns.SilentTruncation, "reply-long-list", "with no fresh state, filling a list would spoil every "+
+			"later case; name a search tool, or give the server its store in {dir}")
 		return
 	}
 	plan := func(limit *form.Param, lenient string) {

@@ -255,7 +255,8 @@ func (p *planner) readDamages(s *learn.Source, store *learn.Store, link *learn.L
 	blocked := damage{variant: "store-folder-is-file", world: folderName(dir) + " is a file, not a folder",
 		rigs: []script.Step{rig(script.MakeFile, dir)}, live: true}
 	if !store.PerRecord || link.Kind == learn.Lookup {
-		blocked.lenient, blocked.traits = "a file that cannot be reached may be taken for one that was never written", gone
+		blocked.lenient, blocked.traits = "a file that cannot be reached may be taken for one that was never written",
+			gone
 	}
 	damages = append(damages, blocked)
 	if p.Folder.NoPermissions != nil {

@@ -34,8 +34,11 @@ var (
 	address  = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+]*://([^\s/'"?#\\]*)`)
 	besides  = regexp.MustCompile(`\{dir\}[\w.~-]\S*`)
 	// Files that a server, or the program that launches it, may run or obey.
-	runnable = regexp.MustCompile(`(?i)(?:^|[/\\])(?:\.git\w*|\.hg|\.env[\w.]*|\.\w+rc(?:\.\w+)?|\.\w*profile|\.zshenv|\.venv|\.ssh|\.cargo|\.\w+-versions?|\.config[/\\](?:git|go|uv|pip)|node_modules|site-packages|package\.json|deno\.jsonc?|go\.(?:mod|work)|(?:pyproject|uv|bunfig|mise|cargo)\.toml|makefile)(?:[/\\]|$)|\.(?:py[cw]?|pth|[cm]?[jt]s|node|sh|rb|php|pl|go|class|jar|so|dylib|dll|exe|bat|cmd|ps1)$`)
-	escapes  = strings.NewReplacer(`\/`, "/", `\u002f`, "/", `\u002F`, "/", `\u002e`, ".", `\u002E`, ".", "\x00", " ")
+	runnable = regexp.MustCompile(`(?i)(?:^|[/\\])(?:\.git\w*|\.hg|\.env[\w.]*|\.\w+rc(?:\.\w+)?|\.\w*profile|` +
+		`\.zshenv|\.venv|\.ssh|\.cargo|\.\w+-versions?|\.config[/\\](?:git|go|uv|pip)|node_modules|site-packages|` +
+		`package\.json|deno\.jsonc?|go\.(?:mod|work)|(?:pyproject|uv|bunfig|mise|cargo)\.toml|makefile)(?:[/\\]|$)|` +
+		`\.(?:py[cw]?|pth|[cm]?[jt]s|node|sh|rb|php|pl|go|class|jar|so|dylib|dll|exe|bat|cmd|ps1)$`)
+	escapes = strings.NewReplacer(`\/`, "/", `\u002f`, "/", `\u002F`, "/", `\u002e`, ".", `\u002E`, ".", "\x00", " ")
 )
 
 // Script reports the first thing in the script that is not allowed.
