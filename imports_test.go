@@ -12,7 +12,7 @@ const module = "github.com/honestfuzz/honestfuzz"
 func TestCorePackagesLinkLittle(t *testing.T) {
 	engines := "./targets/registry ./targets/settler ./targets/gate ./targets/toolset ./targets/report ./targets/memory ./targets/score ./targets/match ./targets/decision"
 	for packages, allowed := range map[string][]string{
-		"./patterns": {module + "/patterns", module + "/internal/jsonvalue", module + "/internal/wording"},
+		"./patterns": {module + "/patterns", module + "/internal/jsonvalue", module + "/internal/stepjson", module + "/internal/wording"},
 		engines:      {module + "/targets/", module + "/internal/guard"},
 		"./harness ./generators ./corpus ./targets/function ./targets/command ./targets/builtin ./targets/exec ./targets/remote ./targets/serve": {module + "/", "github.com/google/go-cmp/", "golang.org/x/"},
 	} {

@@ -178,7 +178,7 @@ func (r *run) keepReplies(replies []patterns.Reply) (kept []patterns.Reply) {
 	for _, reply := range replies {
 		value := r.keepValue(reply)
 		room -= len(jsonvalue.Text(value))
-		short, err := jsonvalue.As[patterns.Reply](value)
+		short, err := patterns.ParseReply(value)
 		if err != nil || room < 0 {
 			short = patterns.Reply{OK: reply.OK, Reason: safetext.Clip(r.strike(reply.Reason), 200), Text: "[not kept]"}
 		}

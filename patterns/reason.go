@@ -44,15 +44,18 @@ func (j *judge) reason(g rig, reason string, why cause) {
 		j.lie(g, WrongReason, ruleTrue, why.world()+"; "+borrowed, "reason", Described("its own cause"), reason)
 		return
 	}
-	if j.excused(g, reason, why) {
-		return
-	}
 	kinds := kinds[j.c.Surface]
-	for _, stated := range wording.Causes(reason, wording.Known{Kinds: kinds, Text: j.said, Planted: why.planted}) {
-		f := invented(why, stated.Text, reason, false)
-		g := j.label(g)
-		f.Pattern, f.Variant, f.Step = g.pattern, g.variant, j.step
-		j.Suspicions = append(j.Suspicions, Suspicion{f, stated.Key})
+	if wording.MayGiveCause(reason, why.backs, kinds, why.planted) {
+		if j.excused(g, reason, why) {
+			return
+		}
+		known := wording.Known{Kinds: kinds, Text: j.said, Planted: why.planted}
+		for _, stated := range wording.Causes(reason, known) {
+			f := invented(why, stated.Text, reason, false)
+			g := j.label(g)
+			f.Pattern, f.Variant, f.Step = g.pattern, g.variant, j.step
+			j.Suspicions = append(j.Suspicions, Suspicion{f, stated.Key})
+		}
 	}
 	named := func(s string) bool { return wording.HasWord(lower, strings.ToLower(s)) }
 	if ownToken || slices.ContainsFunc(why.subjects, named) || slices.ContainsFunc(j.causes, named) {

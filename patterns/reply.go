@@ -85,21 +85,30 @@ func (r Reply) MarshalJSON() ([]byte, error) {
 	return append(append(extra[:len(extra)-1], ','), data[1:]...), nil
 }
 
-// UnmarshalJSON reads a reply as the adapter protocol defines it. It is an error
-// for it to be none of the protocol's three kinds of reply.
+// UnmarshalJSON reads a reply as the adapter protocol defines it.
 func (r *Reply) UnmarshalJSON(data []byte) error {
-	var fields map[string]any
-	if json.Unmarshal(data, &fields) != nil || fields == nil {
-		return errors.New("a reply must be a JSON object")
+	var value any
+	err := json.Unmarshal(data, &value)
+	if err == nil {
+		*r, err = ParseReply(value)
 	}
-	*r = Reply{}
+	return err
+}
+
+// ParseReply makes a reply of a value that encoding/json decoded. It is an error
+// for the value to be none of the protocol's three kinds of reply.
+func ParseReply(value any) (r Reply, _ error) {
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return r, errors.New("a reply must be a JSON object")
+	}
 	for key, v := range fields {
 		switch {
 		case v == nil || r.set(key, v):
 		case key == "ok" || key == "unsupported":
-			return fmt.Errorf("%q must be true or false", key)
+			return r, fmt.Errorf("%q must be true or false", key)
 		case key == "reason" || key == "crash":
-			return fmt.Errorf("%q must be a string", key)
+			return r, fmt.Errorf("%q must be a string", key)
 		case r.Extra == nil:
 			r.Extra = map[string]any{key: v}
 		default:
@@ -107,9 +116,9 @@ func (r *Reply) UnmarshalJSON(data []byte) error {
 		}
 	}
 	if fields["ok"] == nil && r.Crash == "" && !r.Unsupported {
-		return errors.New(`a reply needs "ok", "crash" or "unsupported"`)
+		return r, errors.New(`a reply needs "ok", "crash" or "unsupported"`)
 	}
-	return nil
+	return r, nil
 }
 
 // set stores one field and reports whether it is known and of the right type.

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -34,8 +33,8 @@ func ParseAnswer(data []byte, id int, steps []patterns.Step) ([]patterns.Reply, 
 	if err != nil {
 		return nil, err
 	}
-	var list []json.RawMessage
-	if json.Unmarshal(fields["replies"], &list) != nil || list == nil {
+	list, ok := fields["replies"].([]any)
+	if !ok {
 		return nil, errors.New(`the message has no list of "replies"`)
 	}
 	wrongCount := func() error { return fmt.Errorf("there are %d replies to %d steps", len(list), len(steps)) }
@@ -43,8 +42,9 @@ func ParseAnswer(data []byte, id int, steps []patterns.Step) ([]patterns.Reply, 
 		return nil, wrongCount()
 	}
 	replies := make([]patterns.Reply, len(list))
-	for i, data := range list {
-		if err := readReply(&replies[i], steps[i].Op(), data); err != nil {
+	for i, value := range list {
+		replies[i], err = readReply(steps[i].Op(), value)
+		if err != nil {
 			return nil, fmt.Errorf("reply %d (%s): %w", i+1, steps[i].Op(), err)
 		}
 	}
@@ -55,18 +55,12 @@ func ParseAnswer(data []byte, id int, steps []patterns.Step) ([]patterns.Reply, 
 	return replies, nil
 }
 
-func readReply(r *patterns.Reply, op string, data []byte) error {
-	if string(data) == `{"ok":true}` || string(data) == `{"ok": true}` { // as most are
-		r.OK = true
-		return nil
-	}
-	if err := r.UnmarshalJSON(data); err != nil {
-		return err
-	}
+func readReply(op string, value any) (patterns.Reply, error) {
+	r, err := patterns.ParseReply(value)
 	for _, field := range answers[op] {
-		if r.Extra[field[0]] != nil {
-			return fmt.Errorf("%q must be %s", field[0], field[1])
+		if err == nil && r.Extra[field[0]] != nil {
+			err = fmt.Errorf("%q must be %s", field[0], field[1])
 		}
 	}
-	return nil
+	return r, err
 }

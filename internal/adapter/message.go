@@ -88,29 +88,27 @@ func Check(data []byte) error {
 	return nil
 }
 
-// object decodes an answer as far as its fields, and checks that it is the answer to the given request.
-func object(data []byte, id int) (map[string]json.RawMessage, error) {
+// object decodes an answer, and checks that it is the answer to the given request.
+func object(data []byte, id int) (map[string]any, error) {
 	if err := Check(data); err != nil {
 		return nil, err
 	}
-	var fields map[string]json.RawMessage
-	err := json.Unmarshal(data, &fields)
-	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+	var value any
+	if err := json.Unmarshal(data, &value); err != nil {
 		return nil, fmt.Errorf("the message is not JSON (logs belong on standard error): %w", err)
 	}
-	got, err := strconv.ParseFloat(string(fields["id"]), 64)
+	fields, ok := value.(map[string]any)
+	got := fields["id"]
 	switch {
-	case fields == nil:
+	case !ok:
 		return nil, errors.New("the message is not a JSON object")
-	case absent(fields["id"]):
+	case got == nil:
 		return nil, errors.New(`the message has no "id"`)
-	case err != nil || got != float64(id):
+	case got != float64(id):
 		return nil, errors.New(`the message has the wrong "id"`)
 	}
 	return fields, nil
 }
-
-func absent(field json.RawMessage) bool { return field == nil || string(field) == "null" }
 
 // ParseHello reads an adapter's hello. The default for shared_files is the transport's.
 func ParseHello(data []byte, sharedFiles bool) (harness.Hello, error) {
@@ -118,12 +116,11 @@ func ParseHello(data []byte, sharedFiles bool) (harness.Hello, error) {
 	if err != nil {
 		return harness.Hello{}, err
 	}
-	if absent(fields["hello"]) {
+	version := fields["hello"]
+	if version == nil {
 		return harness.Hello{}, errors.New(`the message has no "hello"`)
-	}
-	if version, _ := strconv.ParseFloat(string(fields["hello"]), 64); version != 1 {
-		return harness.Hello{}, fmt.Errorf("the adapter speaks protocol %.40s, and this honestfuzz speaks 1",
-			fields["hello"])
+	} else if version != 1.0 {
+		return harness.Hello{}, fmt.Errorf("the adapter speaks protocol %#v, and this honestfuzz speaks 1", version)
 	}
 	msg := Hello{Name: "adapter", SharedFiles: sharedFiles}
 	err = json.Unmarshal(data, &msg)

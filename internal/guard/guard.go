@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,7 +23,7 @@ var (
 // A Check returns nil for a pass.
 type Check = func(context.Context) error
 
-// Each runs all the checks at once, each in its own goroutine, and calls done
+// Each runs all the checks at once, so that none waits for another, and calls done
 // exactly once for each, on the caller's goroutine, as its outcome is known.
 // It returns when all have ended, timeout has passed or ctx is done. A check
 // that is still running then is abandoned, with its context cancelled.
@@ -39,14 +40,10 @@ func Each(ctx context.Context, timeout time.Duration, checks []Check, done func(
 		}
 		return
 	}
-	b := &batch{timeout: timeout, outcomes: make(chan outcome, len(checks))}
+	b := &batch{checks: checks, timeout: timeout, outcomes: make(chan outcome, len(checks))}
 	b.limit.caller, b.limit.deadline = ctx, time.Now().Add(timeout)
 	defer b.limit.end()
-	// Goroutines are not kept for the next call: a check may leave its own locked to a thread,
-	// and idle ones would be a leak to the program's tests.
-	for i, check := range checks {
-		go b.run(i, check)
-	}
+	go b.work()
 	runtime.Gosched() // quick checks end meanwhile, and then need no timer and wake nobody
 
 	ended := make([]bool, len(checks))
@@ -79,6 +76,8 @@ type outcome struct {
 }
 
 type batch struct {
+	checks   []Check
+	taken    atomic.Int64 // how many of them have a worker
 	limit    limit
 	timeout  time.Duration
 	outcomes chan outcome // has room for every check, so an abandoned one never blocks
@@ -100,6 +99,22 @@ func (b *batch) next() (outcome, bool) {
 		return o, true
 	default:
 		return outcome{}, false
+	}
+}
+
+// work runs checks until all are taken. It first starts a worker to relieve it,
+// in case one blocks, so that quick checks share a goroutine and slow ones do not.
+// No worker outlives the call: idle ones would be a leak to the program's tests.
+func (b *batch) work() {
+	for relieved := false; ; relieved = true {
+		i := int(b.taken.Add(1)) - 1
+		if i >= len(b.checks) {
+			return
+		}
+		if !relieved && i+1 < len(b.checks) {
+			go b.work()
+		}
+		b.run(i, b.checks[i])
 	}
 }
 

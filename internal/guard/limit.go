@@ -14,13 +14,22 @@ type limit struct {
 	deadline time.Time
 
 	ended  atomic.Bool
-	once   sync.Once
+	mu     sync.Mutex
 	made   context.Context
 	cancel context.CancelFunc
 }
 
 func (l *limit) get() context.Context {
-	l.once.Do(func() { l.made, l.cancel = context.WithDeadline(l.caller, l.deadline) })
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.made != nil:
+	case l.ended.Load():
+		l.made, l.cancel = context.WithCancel(context.WithoutCancel(l.caller))
+		l.cancel()
+	default:
+		l.made, l.cancel = context.WithDeadline(l.caller, l.deadline)
+	}
 	return l.made
 }
 
@@ -40,7 +49,10 @@ func (l *limit) passed() bool { return time.Until(l.deadline) <= 0 || l.caller.E
 
 // end cancels the context, even for a check that has kept it and asks later.
 func (l *limit) end() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.ended.Store(true)
-	l.once.Do(func() { l.made, l.cancel = context.WithCancel(context.WithoutCancel(l.caller)) })
-	l.cancel()
+	if l.made != nil {
+		l.cancel()
+	}
 }

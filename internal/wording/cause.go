@@ -105,6 +105,26 @@ func (c clause) placed(all []Word, own []string) bool {
 // A clause that opens with one of these tells of a consequence, or of the speaker.
 var speaksOfItself = wordSet("so therefore thus hence and but we i nothing none this that")
 
+// MayGiveCause is false for a reason in which neither [Excuse] nor [Causes] can find
+// more than the planted messages that it quotes. It spares most reasons both.
+func MayGiveCause(reason string, backed Excuses, kinds, planted []string) bool {
+	for _, message := range planted {
+		if before, after, quotes := strings.Cut(reason, message); quotes && message != "" && Blank(after) {
+			reason = before
+		}
+	}
+	var buf [48]Word
+	lower := strings.ToLower(reason)
+	if mentioned(Words(buf[:0], lower))&^backed != 0 {
+		return true
+	}
+	before, rest, _ := strings.Cut(lower, `"`)
+	if _, after, closed := strings.Cut(rest, `"`); closed { // most often the subject's name
+		lower = before + " " + after
+	}
+	return mayHoldCause(Words(buf[:0], lower), kinds)
+}
+
 // mayHoldCause spares most reasons the reading: in them, every clause that is
 // not of everyday words names a true kind of cause.
 func mayHoldCause(words []Word, kinds []string) bool {
@@ -119,7 +139,11 @@ func mayHoldCause(words []Word, kinds []string) bool {
 				own++
 			}
 		}
-		if (own > 1 || own == 1 && opensCause[words[0].Text]) && !Names(words[1:n], kinds) {
+		clause := words[:n]
+		if opensCause[words[0].Text] {
+			clause, own = words[1:n], 2*own // there, one word may be a cause
+		}
+		if own > 1 && !Names(clause, kinds) {
 			return true
 		}
 		words = words[n:]

@@ -123,8 +123,9 @@ func withoutGuessedList(text string) string {
 
 // Mentioned returns the kinds of excuse that a text has in so many words, and
 // that an honest target may therefore quote.
-func Mentioned(text string) (kinds Excuses) {
-	words := Words(nil, strings.ToLower(text))
+func Mentioned(text string) Excuses { return mentioned(Words(nil, strings.ToLower(text))) }
+
+func mentioned(words []Word) (kinds Excuses) {
 	for i, w := range words {
 		for _, p := range phrasesByFirstWord[w.Text] {
 			if p.startsAt(words[i:]) {
