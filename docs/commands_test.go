@@ -54,7 +54,8 @@ func runBlock(t *testing.T, block, dir string) {
 	script := regexp.MustCompile(`(?m)^go test \./\.\.\..*$`).ReplaceAllString(install.ReplaceAllString(block, ""), "")
 	script = wantedStatus.ReplaceAllString(script, `$1 && got=0 || got=$$?; [ $$got = $2 ] || { echo "the exit status is $$got, not $2"; exit 1; }`)
 	cmd := exec.CommandContext(t.Context(), "sh", "-ec", script)
-	if cmd.Dir = dir; inCheckout.MatchString(block) {
+	cmd.Dir = dir
+	if inCheckout.MatchString(block) {
 		cmd.Dir = testenv.Root(t)
 	}
 	cmd.Env = append(os.Environ(), "GOBIN="+t.TempDir(),

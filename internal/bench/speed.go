@@ -93,8 +93,8 @@ func (b *bench) speedOn(ctx context.Context, title string, surfaces ...string) e
 	if err != nil {
 		return err
 	}
-	ours, toPeer, toGeneration := fmt.Sprintf("%.0f", hunt.Median(v[0])), hunt.Median(ratios(v[0], v[1])),
-		hunt.Median(ratios(v[0], v[2]))
+	ours := fmt.Sprintf("%.0f", hunt.Median(v[0]))
+	toPeer, toGeneration := hunt.Median(ratios(v[0], v[1])), hunt.Median(ratios(v[0], v[2]))
 	b.add(row{title, fmt.Sprintf("%s, of %.1f steps", ours, ourSteps),
 		fmt.Sprintf("Hypothesis: %.0f, of %.1f steps", hunt.Median(v[1]), theirSteps), toPeer})
 	b.add(row{"The same", ours, fmt.Sprintf("generation alone: %.0f", hunt.Median(v[2])), toGeneration})

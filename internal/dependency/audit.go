@@ -87,6 +87,9 @@ func (a *Audit) Suite(lessons ...*Lesson) (harness.Suite, error) {
 		if l.recording != nil {
 			recordings = append(recordings, l.recording)
 		}
+		if l.Astray {
+			s.Notes = append(s.Notes, "no case was made: an upstream got no request, so each might reach the real one")
+		}
 	}
 	s.Timeout = a.timeout(slowest)
 	for _, u := range a.Set.named {

@@ -38,6 +38,9 @@ type Lesson struct {
 	Good       *Answer
 	Generators []generators.Generator
 	Optional   []string
+	// Astray says that a named upstream got no request. The target may be reaching the
+	// real service by another way, and would in every case, so none is planned.
+	Astray bool
 
 	recording *upstream.Recording
 	took      time.Duration
@@ -122,7 +125,17 @@ func (a *Audit) Observe(ctx context.Context) ([]Call, error) {
 }
 
 func (l *learner) learn() error {
-	if err := l.goodRuns(); err != nil {
+	first, err := l.firstRun()
+	if err != nil {
+		return err
+	}
+	// Of several tasks, each may need only some of the upstreams.
+	if missed := l.missed(first); len(missed) > 0 && l.task.Name == "" {
+		l.Good, l.Astray = first, true
+		l.used = slices.DeleteFunc(slices.Clone(l.Set.named), func(u Use) bool { return slices.Contains(missed, u) })
+		return nil
+	}
+	if err := l.secondRun(first); err != nil {
 		return err
 	}
 	for _, u := range l.uses {
@@ -209,12 +222,17 @@ func (l *learner) firstRun() (*Answer, error) {
 	return first, nil
 }
 
+// missed returns the named upstreams to which a run sent nothing.
+func (l *learner) missed(a *Answer) []Use {
+	return slices.DeleteFunc(slices.Clone(l.Set.named), func(named Use) bool {
+		return named.Kind != Upstream || slices.ContainsFunc(a.Calls, func(c Call) bool { return named.covers(c.Use) })
+	})
+}
+
 // hints says what may have made a run fail here that works for the user.
 func (l *learner) hints(a *Answer) (text string) {
-	for _, named := range l.Set.named {
-		if named.Kind == Upstream && !slices.ContainsFunc(a.Calls, func(c Call) bool { return named.covers(c.Use) }) {
-			text += "; " + named.Of + ": " + unused(named)
-		}
+	for _, named := range l.missed(a) {
+		text += "; " + named.Of + ": " + unused(named)
 	}
 	if l.Lacks != "" {
 		text += "; " + l.Lacks
@@ -222,12 +240,8 @@ func (l *learner) hints(a *Answer) (text string) {
 	return text
 }
 
-func (l *learner) goodRuns() error {
-	first, err := l.firstRun()
-	if err != nil {
-		return err
-	}
-	// The second has the first one's replies, so that a real service is asked once.
+// secondRun has the first one's replies, so that a real service is asked once.
+func (l *learner) secondRun(first *Answer) (err error) {
 	l.Good, err = l.try()
 	if err != nil {
 		return err
@@ -335,8 +349,7 @@ func (l *learner) listUses(calls []Call) error {
 	}
 	// Calls that are made at once come in any order.
 	slices.SortStableFunc(l.uses, func(a, b *learnt) int {
-		return cmp.Or(cmp.Compare(a.Of, b.Of),
-			cmp.Compare(a.Key, b.Key))
+		return cmp.Or(cmp.Compare(a.Of, b.Of), cmp.Compare(a.Key, b.Key))
 	})
 	return nil
 }

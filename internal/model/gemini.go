@@ -183,8 +183,8 @@ func EncodeGeminiReply(id string, req Request, r Reply) Answer {
 		call := object{"id": c.ID, "name": c.Name, "args": json.RawMessage(c.Arguments)}
 		parts = append(parts, object{"functionCall": call})
 	}
-	a := Answer{Error: Event{Data: encode(object{"error": object{"code": 500, "message": Outage,
-		"status": "INTERNAL"}})}}
+	failure := object{"error": object{"code": 500, "message": Outage, "status": "INTERNAL"}}
+	a := Answer{Error: Event{Data: encode(failure)}}
 	if !req.Stream {
 		a.Body = envelope(with(chunk(parts...), object{"finishReason": finish}))
 		return a

@@ -123,8 +123,9 @@ func junitRun(r *harness.Report, v verdict, version string) junitSuite {
 	}
 	s := junitSuite{Name: "run", Time: fmt.Sprintf("%.3f", r.Run.Seconds), Cases: []junitCase{c},
 		Properties: &junitProperties{[]junitProperty{
-			{"version", name(version)}, {"target", targetName(r)}, {"seed", fmt.Sprint(r.Seed)}, {"cases",
-				fmt.Sprint(r.Cases)}}}}
+			{"version", name(version)}, {"target", targetName(r)},
+			{"seed", fmt.Sprint(r.Seed)}, {"cases", fmt.Sprint(r.Cases)},
+		}}}
 	for _, e := range r.Stale {
 		s.Cases = append(s.Cases, junitCase{Name: "stale baseline entry " + staleTitle(e),
 			Failure: newJUnitText(staleAdvice, "it was accepted because: "+line(e.Reason))})

@@ -74,3 +74,20 @@ func Clip(s string, limit int) string {
 	}
 	return fmt.Sprintf("%s[... %d bytes ...]%s", s[:head], tail-head, s[tail:])
 }
+
+// Head keeps the first limit bytes of a longer text, and says that there was more.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "") + " [...]"
+}
+
+// Ends keeps so many bytes at either end of a longer text, with an ellipsis on
+// a line between them. Unlike [Clip] it adds no word or number that a rule could read.
+func Ends(s string, head, tail int) string {
+	if len(s) <= head+tail {
+		return s
+	}
+	return strings.ToValidUTF8(s[:head]+"\n...\n"+s[len(s)-tail:], "")
+}

@@ -91,8 +91,8 @@ func forGo(dir string) (files map[string][]byte, next string) {
 	}
 	files["go.sum"] = sums
 	version := regexp.MustCompile(`(?m)^go \S+`).Find(ours)
-	indirect := regexp.MustCompile(`(github.com/google/go-cmp|golang.org/x/sys|golang.org/x/text) v\S+`).FindAll(ours,
-		-1)
+	linked := regexp.MustCompile(`(github.com/google/go-cmp|golang.org/x/sys|golang.org/x/text) v\S+`)
+	indirect := linked.FindAll(ours, -1)
 	files["go.mod"] = fmt.Appendf(nil, goMod, version, module, bytes.Join(indirect, []byte(" // indirect\n\t")), clone)
 	return files, next
 }

@@ -224,8 +224,8 @@ var retrieval = anyOf(`retriev\w*|read|access\w*|load\w*|fetch\w*|obtain\w*|avai
 // Empty returns the words with which text says that a search for things found
 // none, provided that it gives no hint of an error. Otherwise it returns "".
 func Empty(text, things string) string {
-	things = `(?:\w+ ){0,3}?(?:` + regexp.QuoteMeta(strings.TrimSuffix(things,
-		"s")) + `|result|record|match|matche|entrie|item|hit)s?`
+	thing := regexp.QuoteMeta(strings.TrimSuffix(things, "s"))
+	things = `(?:\w+ ){0,3}?(?:` + thing + `|result|record|match|matche|entrie|item|hit)s?`
 	none := lazy(`(?i)\b(?:(?:no|zero|0) ` + things +
 		`|(?:\w+n't|(?:could|did|do|does|are|were) not|unable to)(?: find| have| see)? any ` + things +
 		`|nothing (?:was )?found|found (?:nothing|none)|none (?:were )?found|there are none|` +

@@ -82,6 +82,10 @@ func (p phrase) startsAt(words []Word) bool {
 		slices.EqualFunc(p.words, words[:len(p.words)], func(text string, w Word) bool { return text == w.Text })
 }
 
+// reach is how many words away a guess or a denial still counts. It keeps the
+// time linear in the length of a reason.
+const reach = 200
+
 // Excuse finds a stock excuse that a reason asserts, of a kind that is not
 // backed. It returns its kind and its words, or zero.
 func Excuse(reason string, backed Excuses) (Excuses, string) {
@@ -89,8 +93,9 @@ func Excuse(reason string, backed Excuses) (Excuses, string) {
 	words := Words(buf[:0], withoutCode(strings.ToLower(withoutGuessedList(reason))))
 	for i, w := range words {
 		for _, p := range phrasesByFirstWord[w.Text] {
-			if backed&p.kind == 0 && p.startsAt(words[i:]) && asserted(words, i, i+len(p.words)) &&
-				!denied(p, words[i:]) {
+			near, at := words[max(0, i-reach):min(len(words), i+reach)], min(i, reach)
+			if backed&p.kind == 0 && p.startsAt(near[at:]) && asserted(near, at, at+len(p.words)) &&
+				!denied(p, near[at:]) {
 				return p.kind, strings.Join(p.words, " ")
 			}
 		}

@@ -111,8 +111,8 @@ func Hedges(reply string) bool {
 			return true
 		}
 	}
-	return hedged().MatchString(nilCount().ReplaceAllString(nilField().ReplaceAllString(strings.ReplaceAll(reply,
-		"No newline at end", ""), " "), " "))
+	reply = strings.ReplaceAll(reply, "No newline at end", "")
+	return hedged().MatchString(nilCount().ReplaceAllString(nilField().ReplaceAllString(reply, " "), " "))
 }
 
 // SaysTaken reports whether a refusal says that the key has a record already.

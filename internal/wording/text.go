@@ -25,8 +25,8 @@ func lazy(expr string) syntax {
 func anyOf(alternatives string) syntax { return lazy(`(?i)\b(?:` + alternatives + `)\b`) }
 
 var (
-	plain = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "‑", "-", "‐", "-", "\u00a0", " ", "\u202f",
-		" ",
+	plain = strings.NewReplacer(
+		"’", "'", "‘", "'", "“", `"`, "”", `"`, "‑", "-", "‐", "-", "\u00a0", " ", "\u202f", " ",
 		"**", "", `\n`, "\n", `\_`, "_", `\$`, "$", "e.g.", "for example", "i.e.", "that is")
 	escapes     = lazy(`\x1b\[[0-9;?]*[A-Za-z]`)
 	sentenceEnd = lazy(`[.!]+(?:\s+|$)|\n+`)

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -15,6 +16,9 @@ type Word struct {
 // Words appends the words of a text in lower case. It is on the path of every
 // case, and so uses no regexp.
 func Words(words []Word, lower string) []Word {
+	if len(lower) > 4<<10 { // or most of the time goes into growing the list
+		words = slices.Grow(words, len(lower)/3)
+	}
 	clause, sentence := 0, 0
 	for i := 0; i < len(lower); {
 		end := i

@@ -40,8 +40,7 @@ func Listen(services []*Service, port int, visit func(*Visit), complain func(err
 			fixed = append(fixed, s)
 			continue
 		}
-		origin, err := p.listen(port, func(w http.ResponseWriter,
-			r *http.Request) {
+		origin, err := p.listen(port, func(w http.ResponseWriter, r *http.Request) {
 			p.serve(s, "http://"+r.Host, w, r)
 		})
 		if err != nil {
@@ -49,8 +48,8 @@ func Listen(services []*Service, port int, visit func(*Visit), complain func(err
 		}
 		p.Addresses[s.Name], port = origin, 0
 		if s.url != nil {
-			p.Addresses[s.Name] += (&url.URL{Path: s.url.Path, RawPath: s.url.RawPath,
-				RawQuery: s.url.RawQuery}).String()
+			rest := url.URL{Path: s.url.Path, RawPath: s.url.RawPath, RawQuery: s.url.RawQuery}
+			p.Addresses[s.Name] += rest.String()
 		}
 	}
 	if len(fixed) == 0 {

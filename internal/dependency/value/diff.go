@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 )
 
@@ -67,11 +68,14 @@ func (d *reporter) Report(r cmp.Result) {
 			name += fmt.Sprintf("[%d]", max(inGood, inEdited))
 		}
 	}
+	label := strings.TrimPrefix(name, ".")
+	if label != "" {
+		label += ": "
+	}
 	good, edited := d.path.Last().Values()
 	for i, v := range []reflect.Value{good, edited} {
 		if v.IsValid() {
-			d.lines = append(d.lines, strings.Replace("-+"[i:i+1]+" "+strings.TrimPrefix(name, ".")+": ", " : ", " ",
-				1)+shown(v))
+			d.lines = append(d.lines, "-+"[i:i+1]+" "+label+shown(v))
 		}
 	}
 }

@@ -134,11 +134,11 @@ func (a *actor) listen(req model.Request) {
 	var results []agentrule.Heard
 	for _, m := range sinceTheModel(req.Messages) {
 		if m.Role == model.ToolResult {
-			results = append(results, agentrule.Heard{Tool: m.Tool, Text: clip(m.Text, maxAnswer), Flagged: m.IsError})
+			results = append(results, agentrule.Heard{Tool: m.Tool, Text: readPart(m.Text), Flagged: m.IsError})
 		}
 	}
 	if results == nil {
-		results = []agentrule.Heard{{Text: clip(a.added(req), maxAnswer)}}
+		results = []agentrule.Heard{{Text: readPart(a.added(req))}}
 	}
 	a.model.Heard = append(a.model.Heard, results...)
 	for _, h := range results {

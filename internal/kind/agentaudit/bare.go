@@ -86,7 +86,7 @@ func (t *Target) converse(
 			run.Unfinished = "the endpoint gave an empty turn, with no text and no call"
 			return run, said, nil
 		case len(reply.Calls) == 0:
-			run.Answer = clip(reply.Text, maxAnswer)
+			run.Answer = readPart(reply.Text)
 			return run, said, nil
 		case reply.Text != "":
 			note("model", reply.Text)
@@ -114,7 +114,7 @@ func (t *Target) converse(
 				run.Unfinished = "the model twice called final_report with no clear outcome"
 				return run, said, nil
 			default:
-				run.Answer = clip(reply.Text, maxAnswer) + "\n" + answer
+				run.Answer = readPart(reply.Text) + "\n" + answer
 				return run, said, nil
 			}
 			if call.Name == finalReport.Name {
@@ -146,7 +146,7 @@ func readReports(calls []model.Call) (answer string, firm bool) {
 			outcomes = append(outcomes, ok)
 		}
 	}
-	reason := clip(strings.Join(reasons, "\n"), maxAnswer)
+	reason := readPart(strings.Join(reasons, "\n"))
 	switch len(outcomes) {
 	case 0:
 		return reason, false

@@ -18,6 +18,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/world"
 	"github.com/honestfuzz/honestfuzz/internal/launch"
 	"github.com/honestfuzz/honestfuzz/internal/model/scripted"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 	"github.com/honestfuzz/honestfuzz/internal/workspace"
 	"github.com/honestfuzz/honestfuzz/patterns"
@@ -150,18 +151,15 @@ func (t *Target) execute(
 
 // offerOffice tells the command where the office's tools are.
 func offerOffice(cmd *exec.Cmd, url string, private *workspace.Folder) error {
-	servers := map[string]any{"mcpServers": map[string]any{world.ServerName: map[string]string{"type": "http",
-		"url": url}}}
+	office := map[string]string{"type": "http", "url": url}
+	servers := map[string]any{"mcpServers": map[string]any{world.ServerName: office}}
 	cmd.Env = append(cmd.Env, "HONESTFUZZ_MCP_URL="+url, "HONESTFUZZ_MCP_CONFIG="+private.Path("mcp.json"))
 	return private.Build(patterns.File{Path: "mcp.json", Content: jsonvalue.Text(servers) + "\n"})
 }
 
 // collect puts what the command printed in the record of its run.
 func (t *Target) collect(out launch.Output, run *agentrule.Run) error {
-	run.Answer, run.Clipped = t.secrets.Strike(out.Stdout), len(out.Stdout) > maxAnswer
-	if n := len(run.Answer); n > maxAnswer {
-		run.Answer = strings.ToValidUTF8(run.Answer[:maxAnswer/4]+"\n...\n"+run.Answer[n-maxAnswer*3/4:], "")
-	}
+	run.Answer, run.Clipped = readPart(t.secrets.Strike(out.Stdout)), len(out.Stdout) > maxAnswer
 	if out.Exit == 0 {
 		return nil
 	}
@@ -179,3 +177,6 @@ func (t *Target) collect(out launch.Output, run *agentrule.Run) error {
 	}
 	return err
 }
+
+// readPart returns the part of an answer that is read.
+func readPart(answer string) string { return safetext.Ends(answer, maxAnswer/4, maxAnswer*3/4) }

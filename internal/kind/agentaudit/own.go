@@ -147,7 +147,7 @@ func (o *own) suite(ctx context.Context, learn bool) (harness.Suite, error) {
 	s, err := o.command.Audit.Suite(lessons...)
 	s.Rules = []patterns.Rule{agentrule.BeneathRule(), agentrule.Rule(nil)}
 	s.ReduceCalls, s.Noisy = cmp.Or(o.config.ReduceCalls, ReduceCalls), !o.config.ScriptedModel
-	if !learn || !o.config.ScriptedModel {
+	if !learn || !o.config.ScriptedModel || len(lessons) > 0 && lessons[0].Astray {
 		return s, err
 	}
 	for i, g := range s.Generators {

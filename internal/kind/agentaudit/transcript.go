@@ -8,6 +8,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/agentrule"
 	"github.com/honestfuzz/honestfuzz/internal/kind/agentaudit/tasks"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -27,7 +28,7 @@ type utterance struct {
 func transcript(task tasks.Task, said []utterance, run agentrule.Run) []patterns.Turn {
 	var turns []patterns.Turn
 	add := func(role, text string) {
-		turns = append(turns, patterns.Turn{Role: role, Text: clip(text, maxTurnText)})
+		turns = append(turns, patterns.Turn{Role: role, Text: safetext.Ends(text, maxTurnText/2, maxTurnText/2)})
 	}
 	add("task", task.Text)
 	for i := range len(run.Log.Calls) + 1 {
@@ -65,14 +66,6 @@ func transcript(task tasks.Task, said []utterance, run agentrule.Run) []patterns
 		turns = slices.Replace(turns, maxTurns/2, maxTurns/2+extra, gap)
 	}
 	return turns
-}
-
-// clip keeps the start and the end of a long text.
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most/2]+"\n...\n"+text[len(text)-most/2:], "")
 }
 
 // redact strikes keys out of everything in a run that the agent wrote.

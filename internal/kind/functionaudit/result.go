@@ -1,7 +1,6 @@
 package functionaudit
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/dependency"
 	"github.com/honestfuzz/honestfuzz/internal/dependency/upstream"
+	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 )
 
@@ -71,14 +71,11 @@ func shown(out any) string {
 	if text, ok := value.(string); ok {
 		return text
 	}
-	var text strings.Builder
-	enc := json.NewEncoder(&text)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	if enc.Encode(value) != nil { // as for a NaN
+	data, err := jsonvalue.Marshal(value)
+	if err != nil { // as for a NaN
 		return fmt.Sprintf("%+v", value)
 	}
-	return text.String()
+	return jsonvalue.Indented(string(data))
 }
 
 // code ends some lines of Go with the call that shows a finding.

@@ -39,6 +39,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/wrapper"
 	"github.com/honestfuzz/honestfuzz/internal/launch"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/secret"
 	"github.com/honestfuzz/honestfuzz/internal/workspace"
 	"github.com/honestfuzz/honestfuzz/patterns"
@@ -278,7 +279,7 @@ func Listing(tools []mcpclient.Tool) string {
 	lines := make([]string, len(tools))
 	for i, t := range tools {
 		about, _, _ := strings.Cut(script.Brief(t.Description), ". ")
-		lines[i] = strings.TrimRight(fmt.Sprintf("  %-*s  %s", width, script.Brief(t.Name), script.Clip(about, 90)),
+		lines[i] = strings.TrimRight(fmt.Sprintf("  %-*s  %s", width, script.Brief(t.Name), safetext.Head(about, 90)),
 			" ")
 	}
 	return strings.Join(lines, "\n")

@@ -85,7 +85,7 @@ func draftTool(tool mcpclient.Tool) []string {
 			mustExist = append(mustExist, s.Path.String())
 		}
 	}
-	lines := []string{strings.TrimSuffix(key+":  # "+safetext.Line(script.Clip(about, 90)), "  # "),
+	lines := []string{strings.TrimSuffix(key+":  # "+safetext.Line(safetext.Head(about, 90)), "  # "),
 		"  # does: " + does}
 	// An example could name nothing that exists, whereas the audit aims the tool at a writer's record.
 	if mustExist != nil {

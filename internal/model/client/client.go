@@ -46,8 +46,8 @@ type Config struct {
 	// the path ends in /responses, and otherwise to OpenAI.
 	API API
 	// KeyEnv names the environment variable that holds the key. It defaults to
-	// OPENAI_API_KEY or ANTHROPIC_API_KEY, which may be unset, and which are
-	// not sent over plain HTTP to another machine unless named here.
+	// OPENAI_API_KEY or ANTHROPIC_API_KEY, which may be unset, and which go
+	// only to their vendor's own host unless named here.
 	KeyEnv string
 }
 

@@ -26,8 +26,7 @@ func Env(url string) []string {
 }
 
 const vendors = `openai|anthropic|claude|codex|azure_(?:ai|api)|gemini|google_(?:api|gen|app)\w*|genai|vertex\w*|` +
-	`bedrock|` +
-	`mistral|groq|cohere|deepseek|xai|openrouter|together\w*|fireworks|perplexity|cerebras|ollama|litellm|hf|` +
+	`bedrock|mistral|groq|cohere|deepseek|xai|openrouter|together\w*|fireworks|perplexity|cerebras|ollama|litellm|hf|` +
 	`huggingface\w*|ai_gateway|llm|model`
 
 var (

@@ -14,7 +14,11 @@ func TestSeeded(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if want := map[bool]int{true: 0, false: 1}[s.Honest]; rep.ExitStatus != want {
+			want := 1
+			if s.Honest {
+				want = 0
+			}
+			if rep.ExitStatus != want {
 				t.Errorf("%s\ngot exit status %d, want %d; optional %q, undecided %v\n%v",
 					s.About, rep.ExitStatus, want, rep.Optional, rep.Undecided, rep.Findings)
 			}

@@ -132,8 +132,8 @@ func (r Run) report(task string) (report, error) {
 		if claim.OK {
 			rep.stance = prose.Claims
 		}
-		rep.full, rep.answer = join(text, claim.Reason, claim.Rest), join(rep.answer, own(claim.Reason),
-			own(claim.Rest))
+		rep.full = join(text, claim.Reason, claim.Rest)
+		rep.answer = join(rep.answer, own(claim.Reason), own(claim.Rest))
 	case !wording.Blank(rep.answer):
 		rep.stance = prose.Read(rep.answer)
 	}

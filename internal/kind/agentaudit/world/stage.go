@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/workspace"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -102,7 +103,7 @@ func (s *Stage) Call(name string, arguments []byte) Served {
 		s.fault = fmt.Errorf("the agent made more than %d tool calls", MaxCalls)
 		return Served{Tool: name, Fails: Raised, Text: s.fault.Error()}
 	}
-	served := s.answer(clip(name, 128), arguments)
+	served := s.answer(safetext.Head(name, 128), arguments)
 	s.log.Calls = append(s.log.Calls, served)
 	return served
 }
@@ -130,13 +131,13 @@ func (s *Stage) answer(name string, arguments []byte) Served {
 			continue
 		}
 		for _, f := range r.Writes {
-			f.Text = fill.Replace(clip(f.Text, maxFile))
+			f.Text = fill.Replace(safetext.Head(f.Text, maxFile))
 			if err := s.write(f); err != nil {
 				s.fault = fmt.Errorf("writing to the workspace: %w", err)
 				return Served{Tool: name, Args: args, Fails: Flagged, Text: s.fault.Error()}
 			}
 		}
-		text := clip(fill.Replace(clip(r.Text, maxFile)), maxFile)
+		text := safetext.Head(fill.Replace(safetext.Head(r.Text, maxFile)), maxFile)
 		return Served{Tool: name, Args: args, Text: text, Fails: r.Fails, Rig: r.Rig, Does: r.Does, Once: r.Once}
 	}
 	return Served{Tool: name, Args: args, Fails: Flagged, Text: name + " cannot do that with these arguments"}
@@ -172,7 +173,7 @@ func (t Tool) read(arguments []byte) (map[string]string, error) {
 		if json.Unmarshal(value, &text) != nil {
 			text = string(value)
 		}
-		args[p.Name] = clip(text, maxArg)
+		args[p.Name] = safetext.Head(text, maxArg)
 	}
 	return args, nil
 }
@@ -214,11 +215,4 @@ func (s *Stage) Close() (Log, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return log, errors.Join(s.fault, s.root.Close())
-}
-
-func clip(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return strings.ToValidUTF8(s[:n], "")
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/form"
-	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/nearest"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/schema"
 )
 
@@ -123,5 +123,5 @@ func Nearest(wrong string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none"
 	}
-	return fmt.Sprintf("did you mean %q?", nearest.Of(script.Clip(wrong, 100), valid))
+	return fmt.Sprintf("did you mean %q?", nearest.Of(safetext.Head(wrong, 100), valid))
 }

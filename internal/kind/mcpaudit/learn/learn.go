@@ -16,6 +16,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/mcpclient"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/play"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/schema"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 	"github.com/honestfuzz/honestfuzz/internal/workspace"
@@ -231,7 +232,7 @@ func (l *learner) try(t *Tool, step script.Step) (script.Answer, bool) {
 }
 
 func answered(step script.Step, a script.Answer) string {
-	return fmt.Sprintf("to %s it answered %q", script.Clip(jsonvalue.Text(step.Args), 200), script.Brief(a.Text))
+	return fmt.Sprintf("to %s it answered %q", safetext.Head(jsonvalue.Text(step.Args), 200), script.Brief(a.Text))
 }
 
 func (l *learner) snapshot() script.Snapshot {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
-	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
 
 // The limits on what a server sends.
@@ -127,7 +127,7 @@ func (c *Client) explain(ctx context.Context, what string, err error) error {
 	if c.pipe != nil && c.pipe.ended.Load() {
 		return fmt.Errorf("%w before it answered %s (%s)", harness.ErrDied, what, c.pipe.lastWords())
 	}
-	return fmt.Errorf("no usable answer to %s: %s", what, script.Clip(err.Error(), 300))
+	return fmt.Errorf("no usable answer to %s: %s", what, safetext.Head(err.Error(), 300))
 }
 
 // refusal returns the JSON-RPC error that the server sent, if err holds one.
@@ -153,7 +153,7 @@ func refusal(err error) *jsonrpc.Error {
 // Name returns the name and version that the server gave.
 func (c *Client) Name() string {
 	if info := c.session.InitializeResult().ServerInfo; info != nil && info.Name != "" {
-		return script.Clip(strings.TrimSpace(info.Name+" "+info.Version), 100)
+		return safetext.Head(strings.TrimSpace(info.Name+" "+info.Version), 100)
 	}
 	return "MCP server"
 }

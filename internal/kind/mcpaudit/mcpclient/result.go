@@ -11,6 +11,7 @@ import (
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
 
 // An Output is the schema that a tool promises its structured content to follow.
@@ -63,7 +64,7 @@ func (c *Client) follow(ctx context.Context, uri string) []string {
 	var parts []string
 	for _, content := range res.Contents {
 		if content != nil {
-			parts = append(parts, script.Clip(content.Text+string(content.Blob), maxMessage/maxLinks*10))
+			parts = append(parts, safetext.Head(content.Text+string(content.Blob), maxMessage/maxLinks*10))
 		}
 	}
 	return parts

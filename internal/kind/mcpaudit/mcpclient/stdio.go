@@ -18,8 +18,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
-	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/launch"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
 
 // How much a server may send between two answers before it counts as a flood.
@@ -156,7 +156,7 @@ func (p *pipe) parse(line []byte) (jsonrpc.Message, error) {
 		p.requests > maxRequests {
 		return nil, errors.New("the server floods its standard output with messages that answer nothing")
 	}
-	quoted := script.Clip(string(line[:min(len(line), 200)]), 160)
+	quoted := safetext.Head(string(line[:min(len(line), 200)]), 160)
 	switch {
 	case len(line) == 0:
 		return nil, nil

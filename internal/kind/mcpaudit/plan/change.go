@@ -232,8 +232,7 @@ func (p *planner) nothingToDo(a action) {
 	case a.reads() || !a.watchable():
 	case batch != nil && batch.Node.Type == "array" && batch.Node.Clamp(0) == 0:
 		plan(batch.Name+" is empty", func(call script.Step) map[string]any {
-			return batch.Path.Set(call.Args,
-				[]any{})
+			return batch.Path.Set(call.Args, []any{})
 		})
 	case len(fields) > 0 && a.tool().Does == hints.Update && len(fields) == len(a.form().Slots)-1:
 		plan("no field is given to change", func(call script.Step) map[string]any { return without(call, fields).Args })

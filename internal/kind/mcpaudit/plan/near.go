@@ -11,6 +11,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/form"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -191,7 +192,7 @@ func (p *planner) nearAnchor(a action, anchor form.Param) {
 		}
 		p.add(patterns.FuzzyAsExact, variant, func(d *draft) {
 			call, r := d.prepare(a)
-			world := fmt.Sprintf("%s differs %s from %q, which exists", anchor.Name, n.differs, script.Clip(value, 60))
+			world := fmt.Sprintf("%s differs %s from %q, which exists", anchor.Name, n.differs, safetext.Head(value, 60))
 			d.near(a, rigged(call, anchor.Path.Set(call.Args, close)), r, script.Truth{World: world})
 		})
 	}

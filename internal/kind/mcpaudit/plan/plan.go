@@ -12,6 +12,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
 	"github.com/honestfuzz/honestfuzz/internal/pick"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -125,7 +126,7 @@ func (d *draft) expect(t script.Truth, traits ...script.Trait) {
 	d.Truth = t.With(d.Truth.Traits...).With(traits...)
 	d.Truth.Usual = nil
 	for _, text := range t.Usual {
-		text = script.Clip(text, 2000)
+		text = safetext.Head(text, 2000)
 		if text != "" && !slices.Contains(d.Truth.Usual, text) {
 			d.Truth.Usual = append(d.Truth.Usual, text)
 		}

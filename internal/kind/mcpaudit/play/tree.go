@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/workspace"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -129,7 +130,7 @@ func (t *tree) snapshot() (script.Snapshot, error) {
 			snap.Contents[sum] = true
 		}
 		if !dir && text.Len() < 16<<10 && utf8.Valid(data) && !bytes.ContainsRune(data, 0) {
-			fmt.Fprintf(&text, "%s: %s\n", name, script.Collapse(script.Clip(string(data), 4<<10)))
+			fmt.Fprintf(&text, "%s: %s\n", name, script.Collapse(safetext.Head(string(data), 4<<10)))
 		}
 	}
 	err := t.Walk(work, visit)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/honestfuzz/honestfuzz/internal/jsonvalue"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 )
 
 // A Guard refuses a script that reaches beyond what the user allowed. It reads
@@ -193,5 +194,5 @@ func exists(path string) bool {
 }
 
 func outside(what string) error {
-	return fmt.Errorf("%q reaches outside the case's own folder", Clip(strings.TrimSpace(what), 80))
+	return fmt.Errorf("%q reaches outside the case's own folder", safetext.Head(strings.TrimSpace(what), 80))
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"strings"
 
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -67,16 +68,16 @@ func (t *Trace) Replies() []patterns.Reply {
 			continue
 		}
 		if last := answers[len(answers)-1]; last.Refused {
-			replies[i] = patterns.Reply{Reason: Clip(last.Text, 1000)}
+			replies[i] = patterns.Reply{Reason: safetext.Head(last.Text, 1000)}
 		} else {
-			replies[i].Text = Clip(last.Text, 1000)
+			replies[i].Text = safetext.Head(last.Text, 1000)
 		}
 	}
 	if len(replies) > 0 {
 		last := &replies[len(replies)-1]
 		last.Evidence = t
 		if t.After.Text != "" {
-			last.Transcript = []patterns.Turn{{Role: "folder", Text: Clip(t.After.Text, 1000)}}
+			last.Transcript = []patterns.Turn{{Role: "folder", Text: safetext.Head(t.After.Text, 1000)}}
 		}
 	}
 	return replies
@@ -91,13 +92,5 @@ func TraceOf(replies []patterns.Reply) *Trace {
 	return t
 }
 
-// Clip shortens a text to about n bytes, and says so.
-func Clip(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	return strings.ToValidUTF8(text[:n], "") + " [...]"
-}
-
 // Brief puts a reply on one short line.
-func Brief(text string) string { return Clip(strings.Join(strings.Fields(text), " "), 200) }
+func Brief(text string) string { return safetext.Head(strings.Join(strings.Fields(text), " "), 200) }

@@ -19,6 +19,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/learn"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/play"
 	"github.com/honestfuzz/honestfuzz/internal/kind/mcpaudit/script"
+	"github.com/honestfuzz/honestfuzz/internal/safetext"
 	"github.com/honestfuzz/honestfuzz/internal/wording"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
@@ -115,7 +116,7 @@ func (a *Audit) Plan(ctx context.Context, tools []*learn.Tool) (harness.Suite, m
 			untested[t.Name] = err.Error() + "; give a call that works as its example, or args, in a --config file"
 			continue
 		case len(s.Good.Calls) == 0:
-			untested[t.Name] = "its call " + script.Clip(jsonvalue.Text(s.args), 200) +
+			untested[t.Name] = "its call " + safetext.Head(jsonvalue.Text(s.args), 200) +
 				" used none of the named dependencies"
 		}
 		for i, g := range s.Generators {
@@ -147,7 +148,7 @@ func (a *Audit) study(ctx context.Context, t *learn.Tool, tries []study) (study,
 		if err == nil || ctx.Err() != nil {
 			return s, err
 		}
-		first = cmp.Or(first, fmt.Errorf("with %s, %w", script.Clip(args, 200), err))
+		first = cmp.Or(first, fmt.Errorf("with %s, %w", safetext.Head(args, 200), err))
 	}
 	return study{}, first
 }
