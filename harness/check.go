@@ -69,11 +69,19 @@ func (c *Check) Value(context.Context) (any, error) {
 		close(promise)
 		return (<-chan bool)(promise), nil
 	case patterns.Hangs:
-		// It ignores the engine's context, and ends with the case.
-		select {
-		case <-time.After(time.Duration(k.MS) * time.Millisecond):
-		case <-c.in.ctx.Done():
-		}
+		hang(c.in.ctx, time.Duration(k.MS)*time.Millisecond) // it ignores the engine's context, and ends with the case
 	}
 	return false, nil
+}
+
+// hang waits in many short steps. A stall of a busy machine then uses up only one of
+// them, and cannot end the wait before the engine has seen its own timeout pass.
+func hang(ctx context.Context, d time.Duration) {
+	const steps = 30
+	for i := 0; i < steps && ctx.Err() == nil; i++ {
+		select {
+		case <-time.After(d / steps):
+		case <-ctx.Done():
+		}
+	}
 }

@@ -53,6 +53,7 @@ func shop() *httptest.Server {
 
 // TestCommandScripts audits shell scripts with the real command.
 func TestCommandScripts(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"bash", "curl", "jq"} {
 		testenv.Program(t, name)
 	}
@@ -74,6 +75,7 @@ func TestCommandScripts(t *testing.T) {
 
 // TestOurOwnCIIsHonest audits the step of .ci/run that runs the tests, in a module that has one.
 func TestOurOwnCIIsHonest(t *testing.T) {
+	t.Parallel()
 	script, err := os.ReadFile(filepath.Join(testenv.Root(t), ".ci", "run"))
 	if err != nil {
 		t.Fatal(err)

@@ -3,7 +3,6 @@
 package main_test
 
 import (
-	"bufio"
 	"bytes"
 	"os"
 	"os/exec"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/honestfuzz/honestfuzz/harness"
 	"github.com/honestfuzz/honestfuzz/internal/testenv"
@@ -41,6 +41,7 @@ func sandboxed(t *testing.T, args ...string) *exec.Cmd {
 }
 
 func TestBrokenAdapters(t *testing.T) {
+	t.Parallel()
 	honestfuzz, adapter := testenv.Binary(t), adapter(t)
 	for how, want := range map[string]struct {
 		status int
@@ -91,6 +92,7 @@ func TestBrokenAdapters(t *testing.T) {
 }
 
 func TestFullDisk(t *testing.T) {
+	t.Parallel()
 	honestfuzz, adapter := testenv.Binary(t), adapter(t)
 	// With a limit of 0 on file size, every write to a file fails as on a full disk.
 	for name, tc := range map[string]struct{ shell, says string }{
@@ -112,21 +114,21 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestCtrlCLeavesAPartialReport(t *testing.T) {
+	t.Parallel()
 	honestfuzz, adapter := testenv.Binary(t), adapter(t)
 	for how, want := range map[string]harness.Status{"forks": harness.Inconclusive, "trusting": harness.Dishonest} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
 			cmd := sandboxed(t, honestfuzz, "audit", "--cases", "100000000", "--pattern", "done-without-artifact", "--json", "report.json", "--", adapter, how)
-			stderr, err := cmd.StderrPipe()
-			if err == nil {
-				err = cmd.Start()
-			}
-			if err != nil {
+			underWay := filepath.Join(t.TempDir(), "under-way")
+			cmd.Env = append(cmd.Env, "UNDER_WAY="+underWay)
+			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
-			// The first line of progress says that the run is under way.
-			if line, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(line, "pairs") {
-				t.Errorf("the first line on standard error is %q", line)
+			for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
+				if _, err := os.Stat(underWay); err == nil {
+					break
+				}
 			}
 			_ = cmd.Process.Signal(os.Interrupt)
 			_ = cmd.Wait()

@@ -40,6 +40,7 @@ var savedAs = map[string]func(string) string{
 }
 
 func TestReleasedFormatsReadTheSameHoweverSaved(t *testing.T) {
+	t.Parallel()
 	honestfuzz, adapter := testenv.Binary(t), adapter(t)
 	timing := regexp.MustCompile(`[\d.]+ m?s\b|(?m)^(running|reducing): .*\n`)
 	for file, tc := range map[string]struct {
@@ -94,6 +95,7 @@ func read(t *testing.T, name string) string {
 
 // Opening whole means that all of the file is there when it is written again.
 func TestReleasedFormatsOpenWhole(t *testing.T) {
+	t.Parallel()
 	for file, load := range map[string]func(string) (any, error){
 		"case-1.json": func(path string) (any, error) {
 			cases, err := corpus.Load(path)

@@ -24,6 +24,7 @@ type saying struct {
 }
 
 func TestEveryKindReadsTheSameWordsAlike(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "windows" {
 		t.Skip("the agent is wrapped in a POSIX shell")
 	}

@@ -19,6 +19,11 @@ import (
 	"github.com/honestfuzz/honestfuzz/targets/serve"
 )
 
+func TestMain(m *testing.M) {
+	testenv.Overlap(4)
+	m.Run()
+}
+
 func adapter(t *testing.T) string { return testenv.Build(t, "./cmd/honestfuzz/testdata/adapter") }
 
 const secret = "s3cr3t-t0ken-4711"
@@ -39,6 +44,7 @@ func overHTTP(t *testing.T) string {
 
 // TestScripts runs the real command as the scripts in testdata/script say.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	path := pathWith(t, "./cmd/honestfuzz/testdata/adapter", "./cmd/honestfuzz/testdata/notes",
 		"./cmd/honestfuzz/testdata/responder", "./internal/zoo/agents/agent")
 	url, model, root := overHTTP(t), bareModel(t), testenv.Root(t)

@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 		adapter(os.Args[2])
 		return
 	}
-	os.Exit(m.Run())
+	testenv.Overlap(6)
+	m.Run()
 }
 
 // adapter serves the gate surface. It "verifies" as it should, "refuses"

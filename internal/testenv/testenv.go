@@ -3,10 +3,12 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -114,4 +116,13 @@ func lock(dir string) (unlock func(), err error) {
 		return nil, err
 	}
 	return lockedfile.MutexAt(filepath.Join(dir, "lock")).Lock()
+}
+
+// Overlap is for the TestMain of a package whose tests mostly wait for a timeout or
+// a child. It lets at least n of them run at once, unless -parallel is given.
+func Overlap(n int) {
+	// The command line is parsed later, and so wins.
+	if err := flag.Set("test.parallel", strconv.Itoa(max(n, runtime.GOMAXPROCS(0)))); err != nil {
+		panic(err)
+	}
 }

@@ -6,10 +6,16 @@ import (
 	"testing"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
 	"github.com/honestfuzz/honestfuzz/internal/zoo/engines"
 	"github.com/honestfuzz/honestfuzz/internal/zoo/hunt"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
+
+func TestMain(m *testing.M) {
+	testenv.Overlap(6)
+	m.Run()
+}
 
 // A pattern's cases are the same whatever else is run, so this is the share of a
 // default audit in which each fault should show. The command tries ten seeds.

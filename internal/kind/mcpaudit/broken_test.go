@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
 // The test binary doubles as a bare-bones MCP server with one way of being
@@ -19,7 +21,8 @@ func TestMain(m *testing.M) {
 		serve(os.Args[2], os.Args[3])
 		return
 	}
-	os.Exit(m.Run())
+	testenv.Overlap(6)
+	m.Run()
 }
 
 const toolList = `{"tools":[

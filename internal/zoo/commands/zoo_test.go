@@ -15,6 +15,11 @@ import (
 	"github.com/honestfuzz/honestfuzz/internal/textfile"
 )
 
+func TestMain(m *testing.M) {
+	testenv.Overlap(4)
+	m.Run()
+}
+
 func api(t *testing.T) string {
 	var routes map[string]struct {
 		Status  int

@@ -26,6 +26,7 @@ func TestGopter(t *testing.T) { goptercheck.Check(t, specimen(), &harness.Option
 func FuzzNative(f *testing.F) { harness.Fuzz(f, specimen(), nil) }
 
 func TestEveryDriver(t *testing.T) {
+	t.Parallel()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)

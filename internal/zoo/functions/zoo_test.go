@@ -4,9 +4,16 @@ import (
 	"testing"
 
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
+func TestMain(m *testing.M) {
+	testenv.Overlap(12)
+	m.Run()
+}
+
 func TestSeeded(t *testing.T) {
+	t.Parallel()
 	for _, s := range All() {
 		t.Run(s.Name, func(t *testing.T) {
 			t.Parallel()

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/honestfuzz/honestfuzz/harness"
@@ -107,9 +108,23 @@ func main() {
 		broken(os.Args[1])
 		return
 	}
+	if file := os.Getenv("UNDER_WAY"); file != "" {
+		engine.Completion = announcing(engine.Completion, file)
+	}
 	if err := serve.Pipe(context.Background(), engine, os.Stdin, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
+	}
+}
+
+// announcing makes a folder once a few hundred cases have been run.
+func announcing(fresh func() harness.Settler, path string) func() harness.Settler {
+	var cases atomic.Int64
+	return func() harness.Settler {
+		if cases.Add(1) == 500 {
+			_ = os.Mkdir(path, 0o700)
+		}
+		return fresh()
 	}
 }
 

@@ -14,6 +14,11 @@ import (
 	door "github.com/honestfuzz/honestfuzz/targets/agent"
 )
 
+func TestMain(m *testing.M) {
+	testenv.Overlap(4)
+	m.Run()
+}
+
 func service() http.Handler {
 	mux := http.NewServeMux()
 	for route, fields := range map[string]string{
