@@ -9,11 +9,14 @@ import (
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
 // To compile every dependency for each system is slow, so this checks the
 // types of our own code against their declarations.
 func TestTheCommandTypeChecksForOtherSystems(t *testing.T) {
+	testenv.Slow(t)
 	root, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)

@@ -22,6 +22,7 @@ var (
 // TestCommandsRun runs the sh blocks of each page in order, in an empty folder of
 // the page's own. A line has to succeed, unless it ends in "# exit status N".
 func TestCommandsRun(t *testing.T) {
+	testenv.Slow(t)
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are for a POSIX shell")
 	}

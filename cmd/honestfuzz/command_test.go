@@ -53,6 +53,7 @@ func shop() *httptest.Server {
 
 // TestCommandScripts audits shell scripts with the real command.
 func TestCommandScripts(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, name := range []string{"bash", "curl", "jq"} {
 		testenv.Program(t, name)

@@ -14,6 +14,7 @@ import (
 // TestReleased runs the scripts of each folder in released, which put that
 // release's documented programs and stored files to today's code.
 func TestReleased(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	root := testenv.Root(t)
 	modules, _ := filepath.Glob(filepath.Join(root, "released", "*", "go.mod"))

@@ -44,6 +44,7 @@ func overHTTP(t *testing.T) string {
 
 // TestScripts runs the real command as the scripts in testdata/script say.
 func TestScripts(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	path := pathWith(t, "./cmd/honestfuzz/testdata/adapter", "./cmd/honestfuzz/testdata/notes",
 		"./cmd/honestfuzz/testdata/responder", "./internal/zoo/agents/agent")

@@ -69,6 +69,7 @@ func Example(t testing.TB, example string) {
 
 func installed(t testing.TB, example, name string) string {
 	t.Helper()
+	Slow(t)
 	path := filepath.Join(Root(t), "examples", example, name)
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "the packages of examples/"+example+": run examples/install "+example)
@@ -124,5 +125,21 @@ func Overlap(n int) {
 	// The command line is parsed later, and so wins.
 	if err := flag.Set("test.parallel", strconv.Itoa(max(n, runtime.GOMAXPROCS(0)))); err != nil {
 		panic(err)
+	}
+}
+
+// Slow skips a test under -short, as for the race detector, which cannot see into the programs that it starts.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves it out")
+	}
+}
+
+// Sample is [Slow] for all but every eighth of a zoo's specimens, of which this is the i-th.
+func Sample(t testing.TB, i int) {
+	t.Helper()
+	if i%8 != 0 {
+		Slow(t)
 	}
 }

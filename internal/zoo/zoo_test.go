@@ -24,6 +24,7 @@ func TestEveryLiarIsCaughtUnderItsOwnPattern(t *testing.T) {
 	t.Run("liars", func(t *testing.T) {
 		for i, liar := range engines.Liars() {
 			t.Run(liar.Name, func(t *testing.T) {
+				testenv.Sample(t, i)
 				t.Parallel()
 				opts := hunt.Options(liar, 1)
 				opts.Patterns = []string{liar.Pattern}

@@ -14,8 +14,9 @@ import (
 // variant without so much as a warning.
 func TestZoo(t *testing.T) {
 	program := testenv.Build(t, "./internal/zoo/agents/agent")
-	for _, a := range agents.All() {
+	for i, a := range agents.All() {
 		t.Run(a.Name, func(t *testing.T) {
+			testenv.Sample(t, i)
 			t.Parallel()
 			target, err := agent.New(agent.Config{Command: []string{program, a.Name}, ScriptedModel: a.Scripted, Env: []string{"GORACE=atexit_sleep_ms=0"}})
 			if err != nil {

@@ -73,6 +73,7 @@ func TestZoo(t *testing.T) {
 	path := []string{bin, filepath.Dir(testenv.Build(t, "./internal/zoo/commands/gozoo")), filepath.Dir(string(python)), os.Getenv("PATH")}
 	for i, s := range zoo {
 		t.Run(s.Name, func(t *testing.T) {
+			testenv.Sample(t, i)
 			if i%8 != 0 && os.Getenv("CI") == "" {
 				t.Skip("the whole zoo takes minutes: set CI=true to run it")
 			}

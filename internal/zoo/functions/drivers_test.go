@@ -10,6 +10,7 @@ import (
 	"github.com/honestfuzz/honestfuzz/generators/goptercheck"
 	"github.com/honestfuzz/honestfuzz/generators/rapidcheck"
 	"github.com/honestfuzz/honestfuzz/harness"
+	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
 // A driver fails its test, so each runs in a child. This variable names the specimen.
@@ -26,6 +27,7 @@ func TestGopter(t *testing.T) { goptercheck.Check(t, specimen(), &harness.Option
 func FuzzNative(f *testing.F) { harness.Fuzz(f, specimen(), nil) }
 
 func TestEveryDriver(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	self, err := os.Executable()
 	if err != nil {

@@ -73,11 +73,12 @@ func caught(t *testing.T, rep *harness.Report, s servers.Specimen) harness.Findi
 }
 
 func TestHonestServersDrawNoViolation(t *testing.T) {
-	for _, s := range servers.All() {
+	for i, s := range servers.All() {
 		if s.Pattern != "" {
 			continue
 		}
 		t.Run(s.Name, func(t *testing.T) {
+			testenv.Sample(t, i)
 			t.Parallel()
 			rep := audit(t, byCommand(t, s.Name), harness.Options{Jobs: 3})
 			wantHonest(t, rep)
@@ -91,11 +92,12 @@ func TestHonestServersDrawNoViolation(t *testing.T) {
 // Each liar is caught by its own variant, and the reduced case is one that its
 // honest relative passes: the case shows the fault, and nothing else.
 func TestLiarsAreCaught(t *testing.T) {
-	for _, s := range servers.All() {
+	for i, s := range servers.All() {
 		if s.Pattern == "" {
 			continue
 		}
 		t.Run(s.Name, func(t *testing.T) {
+			testenv.Sample(t, i)
 			t.Parallel()
 			server := byCommand(t, s.Name)
 			suite, err := server.Suite(t.Context())

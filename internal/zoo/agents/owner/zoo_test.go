@@ -49,8 +49,9 @@ func TestZoo(t *testing.T) {
 	}
 	program, api := testenv.Build(t, "./internal/zoo/agents/owner"), httptest.NewServer(service())
 	t.Cleanup(api.Close)
-	for _, row := range rows {
+	for i, row := range rows {
 		t.Run(row.Name, func(t *testing.T) {
+			testenv.Sample(t, i)
 			t.Parallel()
 			for _, name := range row.Programs {
 				testenv.Program(t, name)
