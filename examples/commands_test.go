@@ -144,6 +144,7 @@ func commandsEnv(t *testing.T) []string {
 }
 
 func TestGoPackages(t *testing.T) {
+	testenv.Slow(t)
 	if out, err := exec.Command("go", "-C", "go-packages", "list", "-deps", "-test").CombinedOutput(); err != nil {
 		testenv.Missing(t, fmt.Sprintf("the modules of examples/go-packages: %s", out))
 	}

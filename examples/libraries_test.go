@@ -64,6 +64,7 @@ throws with no message: Input guardrail failed to complete: Error
 }
 
 func TestGoHealth(t *testing.T) {
+	testenv.Slow(t)
 	goHealth := func(args ...string) ([]byte, error) {
 		return exec.Command("go", append([]string{"-C", "go-health"}, args...)...).CombinedOutput()
 	}

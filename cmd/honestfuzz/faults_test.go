@@ -41,6 +41,7 @@ func sandboxed(t *testing.T, args ...string) *exec.Cmd {
 }
 
 func TestBrokenAdapters(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	honestfuzz, adapter := testenv.Binary(t), adapter(t)
 	for how, want := range map[string]struct {
