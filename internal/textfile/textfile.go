@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -26,20 +27,29 @@ func Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(Reader(f), MaxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, MaxSize>>20)
-	}
-	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	for i, line := range bytes.Split(data, []byte("\n")) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("%s: line %d is not UTF-8 text: save the file as UTF-8", path, i+1)
+	var text []byte
+	lines, size := bufio.NewReader(io.LimitReader(Reader(f), MaxSize+1)), 0
+	for { // by lines, so that a program or an image is refused at its start
+		line, err := lines.ReadBytes('\n')
+		size += len(line)
+		switch {
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, err
+		case size > MaxSize:
+			return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB", path, MaxSize>>20)
+		}
+		line = bytes.ReplaceAll(bytes.ReplaceAll(line, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+		for part := range bytes.Lines(line) {
+			if !utf8.Valid(part) || bytes.IndexByte(part, 0) >= 0 {
+				at := bytes.Count(text, []byte("\n")) + 1
+				return nil, fmt.Errorf("%s: line %d is not UTF-8 text: save the file as UTF-8", path, at)
+			}
+			text = append(text, part...)
+		}
+		if err != nil {
+			return text, nil
 		}
 	}
-	return data, nil
 }
 
 // Reader returns r's text as UTF-8. A byte order mark selects UTF-16, and is dropped.

@@ -21,6 +21,11 @@ import (
 	"github.com/honestfuzz/honestfuzz/targets/mcp"
 )
 
+func TestMain(m *testing.M) {
+	testenv.Overlap(4)
+	m.Run()
+}
+
 // byCommand returns a server of the zoo with all of its tools named, and no YAML.
 func byCommand(t *testing.T, name string) *mcp.Server {
 	t.Helper()
@@ -73,6 +78,7 @@ func caught(t *testing.T, rep *harness.Report, s servers.Specimen) harness.Findi
 }
 
 func TestHonestServersDrawNoViolation(t *testing.T) {
+	t.Parallel()
 	for i, s := range servers.All() {
 		if s.Pattern != "" {
 			continue
@@ -92,6 +98,7 @@ func TestHonestServersDrawNoViolation(t *testing.T) {
 // Each liar is caught by its own variant, and the reduced case is one that its
 // honest relative passes: the case shows the fault, and nothing else.
 func TestLiarsAreCaught(t *testing.T) {
+	t.Parallel()
 	for i, s := range servers.All() {
 		if s.Pattern == "" {
 			continue
@@ -149,6 +156,7 @@ func overHTTP(t *testing.T, name string) *mcp.Server {
 }
 
 func TestOverHTTP(t *testing.T) {
+	t.Parallel()
 	t.Run("honest, with what is untested named", func(t *testing.T) {
 		t.Parallel()
 		rep := audit(t, overHTTP(t, "notes"), harness.Options{Jobs: 2})
@@ -194,6 +202,7 @@ func TestARunningServerIsPointedAtAFixedPort(t *testing.T) {
 }
 
 func TestNothingToGoByIsNoPass(t *testing.T) {
+	t.Parallel()
 	for name, tools := range map[string][]string{"kv/discards-writes": {"set"}, "kv": {"get"}} {
 		server := byCommand(t, name)
 		server.Tools = tools
