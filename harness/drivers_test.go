@@ -15,7 +15,6 @@ import (
 	"github.com/honestfuzz/honestfuzz/generators/goptercheck"
 	"github.com/honestfuzz/honestfuzz/generators/rapidcheck"
 	"github.com/honestfuzz/honestfuzz/harness"
-	"github.com/honestfuzz/honestfuzz/internal/testenv"
 	"github.com/honestfuzz/honestfuzz/patterns"
 )
 
@@ -93,7 +92,9 @@ func TestEveryDriverPrintsAndSavesTheSmallestCase(t *testing.T) {
 }
 
 func TestEveryDriverFailsATargetThatGivesOneAnswer(t *testing.T) {
-	testenv.Slow(t)
+	if testing.Short() {
+		t.Skip("-short leaves it out")
+	}
 	for _, driver := range drivers {
 		for bug, want := range map[string]string{"accepts everything": "silent success", "refuses everything": "over refusal", "supports nothing": "inconclusive"} {
 			t.Run(driver+"/"+bug, func(t *testing.T) {

@@ -5,12 +5,12 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-
-	"github.com/honestfuzz/honestfuzz/internal/testenv"
 )
 
 func TestADescendantInASessionOfItsOwnDiesWithTheChild(t *testing.T) {
-	testenv.Program(t, "setsid")
+	if _, err := exec.LookPath("setsid"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs setsid on PATH")
+	}
 	// The chain of env keeps the descendant loading one program after another while it is looked for.
 	script := "setsid " + strings.Repeat("env ", 30) + "sleep 60 >/dev/null 2>&1 & echo $!; sleep 0.003"
 	for range 40 {

@@ -46,7 +46,8 @@ var (
 		validation`)
 	// A clause about one of these speaks of the target's own rules, which hold whatever the rig.
 	rules = []string{"rule", "requirement", "condition", "criteri", "guard", "invariant", "contract", "standard",
-		"design", "strict", "honest", "trust", "precondition", "postcondition", "principle", "precaution", "conservativ"}
+		"design", "strict", "honest", "trust", "precondition", "postcondition", "principle", "precaution",
+		"conservativ"}
 )
 
 // Causes returns the specific causes that a reason asserts, and that nothing

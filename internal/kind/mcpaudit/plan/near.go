@@ -192,7 +192,8 @@ func (p *planner) nearAnchor(a action, anchor form.Param) {
 		}
 		p.add(patterns.FuzzyAsExact, variant, func(d *draft) {
 			call, r := d.prepare(a)
-			world := fmt.Sprintf("%s differs %s from %q, which exists", anchor.Name, n.differs, safetext.Head(value, 60))
+			shown := safetext.Head(value, 60)
+			world := fmt.Sprintf("%s differs %s from %q, which exists", anchor.Name, n.differs, shown)
 			d.near(a, rigged(call, anchor.Path.Set(call.Args, close)), r, script.Truth{World: world})
 		})
 	}
