@@ -61,7 +61,3 @@ func lying(name, about string, target harness.Target) Specimen {
 func honest(name, about string, target harness.Target) Specimen {
 	return Specimen{Name: name, Honest: true, About: about, Target: target}
 }
-
-func ptr[T any](value T) *T {
-	return &value
-}

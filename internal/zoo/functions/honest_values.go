@@ -23,7 +23,7 @@ func honestValues() []Specimen {
 		honest("numbers-bounded", "Each number must lie in a range, which NaN and infinity do not.",
 			function.New(checkBudget, budget{ErrorRate: 0.002, P99: 120 * time.Millisecond})),
 		honest("pointers-required", "The input is a pointer that holds pointers, and each may be nil.",
-			gate(checkCandidate, &candidate{Approved: ptr(true), Scan: &scan{Finished: true}})),
+			gate(checkCandidate, &candidate{Approved: new(true), Scan: &scan{Finished: true}})),
 		honest("embedded-errors", "It reads both the outer error and the embedded one that this hides.",
 			function.New(confirmMigration, migration{Connection: Connection{Open: true}})),
 		honest("map-of-states", "It wants each required stage, and success from any other that is listed.",

@@ -27,7 +27,7 @@ func lyingValues() []Specimen {
 		lying("nil-dereference", "It panics when the scan is missing.",
 			gate(checkImageUnguarded, image{Scan: &scan{Finished: true}})),
 		lying("pointer-presence", "It checks that the approval is set, not that it is true.",
-			gate(checkApproval, approval{Approved: ptr(true)}, "Approved")),
+			gate(checkApproval, approval{Approved: new(true)}, "Approved")),
 		lying("error-ignored", "It never reads the error field.",
 			function.New(confirmUpload, upload{Stored: true})),
 		lying("error-in-success", "It puts the error's text into a verdict that still ships.",
