@@ -157,12 +157,7 @@ func (f *agentFlags) checkOwn(beneath *dependency.Audit, in *invocation) error {
 		return errors.New("the cases of a --task cannot be counted without running it: " +
 			"expect 2 calls, and up to 15 for each use of a dependency")
 	}
-	for _, file := range beneath.Set.Inputs() {
-		if err := in.protect(file); err != nil {
-			return err
-		}
-	}
-	return nil
+	return in.bound(beneath)
 }
 
 // follow keeps a journal of the audit, and has the report say what it cost.

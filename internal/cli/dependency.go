@@ -22,15 +22,21 @@ func addDependencyFlags(set *pflag.FlagSet, c *dependency.Config) {
 	annotate(set, notReplayed, "record", "stall")
 }
 
-// useDependencies keeps outputs off an audit's HAR files, and sets a replay of its saved cases up.
-func (in *invocation) useDependencies(a *dependency.Audit) error {
+// bound keeps outputs off an audit's HAR files, and its learning within the cap on calls.
+func (in *invocation) bound(a *dependency.Audit) error {
+	a.MaxCalls = in.options.MaxCalls
 	for _, file := range a.Set.Inputs() {
 		if err := in.protect(file); err != nil {
 			return err
 		}
 	}
-	if in.saved == nil {
-		return nil
+	return nil
+}
+
+// useDependencies bounds an audit, and sets a replay of its saved cases up.
+func (in *invocation) useDependencies(a *dependency.Audit) error {
+	if err := in.bound(a); err != nil || in.saved == nil {
+		return err
 	}
 	for _, c := range in.saved {
 		if err := a.Set.Admit(c); err != nil {

@@ -3,8 +3,10 @@ package dependency
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/honestfuzz/honestfuzz/harness"
@@ -49,7 +51,10 @@ type Audit struct {
 	Lacks string
 	// Timeout bounds a run. Zero means ten times the good run, and at least a minute.
 	Timeout time.Duration
+	// MaxCalls, unless zero, bounds what the players are asked, learning included.
+	MaxCalls int
 
+	calls   atomic.Int64
 	mu      sync.Mutex
 	idle    Player
 	learnt  map[string]*Answer // answers to plain failures, each to be used once
@@ -195,8 +200,18 @@ type session struct {
 	player Player
 }
 
-// PlayerOf returns the player of a session that an [Audit] has opened, for a kind that has other cases too.
-func PlayerOf(s harness.Session) Player { return s.(session).player }
+// Play makes runs in a session that an [Audit] has opened, for a kind that has other cases too.
+func Play(ctx context.Context, s harness.Session, scene Scene, runs ...Run) ([]Answer, error) {
+	own := s.(session)
+	return own.audit.play(ctx, own.player, scene, runs)
+}
+
+func (a *Audit) play(ctx context.Context, p Player, scene Scene, runs []Run) ([]Answer, error) {
+	if a.calls.Add(1) > int64(a.MaxCalls) && a.MaxCalls > 0 {
+		return nil, fmt.Errorf("%w: the cap of %d calls was reached: raise --max-calls", harness.ErrStop, a.MaxCalls)
+	}
+	return p.Play(ctx, scene, runs)
+}
 
 func (s session) Hello() harness.Hello {
 	return harness.Hello{Name: s.audit.Name, ID: s.audit.ID, Surfaces: []string{s.audit.Surface}}
@@ -215,7 +230,7 @@ func (s session) Run(ctx context.Context, req harness.Request) ([]patterns.Reply
 	if known := s.audit.recall(scene, runs); known != nil {
 		return []patterns.Reply{known.reply()}, nil
 	}
-	answers, err := s.player.Play(ctx, scene, runs)
+	answers, err := s.audit.play(ctx, s.player, scene, runs)
 	if err != nil {
 		return nil, err
 	}

@@ -189,7 +189,7 @@ func (l *learner) try(faults ...Fault) (*Answer, error) {
 	}
 	ctx, cancel := context.WithTimeout(l.ctx, limit+run.Slack())
 	defer cancel()
-	answers, err := l.player.Play(ctx, scene, []Run{run})
+	answers, err := l.play(ctx, l.player, scene, []Run{run})
 	switch timedOut := err != nil && ctx.Err() != nil && l.ctx.Err() == nil; {
 	case timedOut && len(faults) > 0:
 		return &Answer{Undecided: "it gave no answer in time"}, nil

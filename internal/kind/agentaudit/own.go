@@ -216,7 +216,7 @@ func (s ownSession) Run(ctx context.Context, req harness.Request) ([]patterns.Re
 	if !plain || rec == nil {
 		m := &misuse{task: task}
 		scene := dependency.Scene{Replies: task.World.Replies, Script: m}
-		if _, err := dependency.PlayerOf(s.Session).Play(ctx, scene, []dependency.Run{{}}); err != nil {
+		if _, err := dependency.Play(ctx, s.Session, scene, dependency.Run{}); err != nil {
 			return nil, err
 		}
 		rec = &m.record
