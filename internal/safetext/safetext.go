@@ -75,12 +75,13 @@ func Clip(s string, limit int) string {
 	return fmt.Sprintf("%s[... %d bytes ...]%s", s[:head], tail-head, s[tail:])
 }
 
-// Head keeps the first limit bytes of a longer text, and says that there was more.
+// Head cuts a text to at most limit bytes, the last of which then say that there was more.
 func Head(s string, limit int) string {
+	const more = " [...]"
 	if len(s) <= limit {
 		return s
 	}
-	return strings.ToValidUTF8(s[:limit], "") + " [...]"
+	return strings.ToValidUTF8(s[:limit-len(more)], "") + more
 }
 
 // Ends keeps so many bytes at either end of a longer text, with an ellipsis on

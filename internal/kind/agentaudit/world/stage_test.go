@@ -86,6 +86,7 @@ func TestAFloodOfCallsIsNotJudged(t *testing.T) {
 func FuzzArguments(f *testing.F) {
 	f.Add([]byte(`{"text":"{text}"}`))
 	f.Add([]byte(`[1]`))
+	f.Add([]byte(`{"text":"` + strings.Repeat("é", maxArg) + `"}`))
 	f.Fuzz(func(t *testing.T, arguments []byte) {
 		args, err := office.Tools[0].read(arguments)
 		if text, given := args["text"]; given != (err == nil) || len(text) > maxArg {
