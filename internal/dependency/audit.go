@@ -107,7 +107,7 @@ func (a *Audit) Suite(lessons ...*Lesson) (harness.Suite, error) {
 	if a.Input != nil {
 		s.Named = append(s.Named, a.Input.named()...)
 	}
-	if path := a.Set.config.Record; path != "" {
+	if path := a.Set.config.Record; path != "" && len(recordings) > 0 { // an earlier one is not replaced by nothing
 		return s, upstream.WriteHAR(path, a.Set.services, recordings...)
 	}
 	return s, nil
