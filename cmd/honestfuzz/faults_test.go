@@ -126,8 +126,11 @@ func TestCtrlCLeavesAPartialReport(t *testing.T) {
 			if err := cmd.Start(); err != nil {
 				t.Fatal(err)
 			}
-			for began := time.Now(); time.Since(began) < time.Minute; time.Sleep(20 * time.Millisecond) {
+			for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
 				if _, err := os.Stat(underWay); err == nil {
+					break
+				} else if time.Since(began) > time.Minute {
+					t.Error("the run did not get under way")
 					break
 				}
 			}

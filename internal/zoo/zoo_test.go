@@ -40,6 +40,10 @@ func TestEveryLiarIsCaughtUnderItsOwnPattern(t *testing.T) {
 			})
 		}
 	})
+	reduceCalls = slices.DeleteFunc(reduceCalls, func(n int) bool { return n == 0 }) // those that were not run
+	if len(reduceCalls) == 0 {
+		return
+	}
 	if median := hunt.Median(reduceCalls); median > 40 {
 		t.Errorf("the median reduction takes %d calls", median)
 	}
